@@ -1,0 +1,111 @@
+//! From the move sets that a search finds to counted and encoded tours.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::leader::Tie;
+use super::{Origin, Search};
+use crate::enumerate::Tally;
+use crate::family::Kind;
+use crate::ordered::Outlet;
+use crate::tour::{Membership, Tour};
+
+/// Appends one distinct tour, in any orientation, to a buffer. It also gets the tour's number of
+/// diagrams.
+pub type Encoder<'a> = Box<dyn FnMut(&Tour, u64, &mut Vec<u8>) + 'a>;
+
+/// Some consecutive tours of a search.
+#[derive(Debug, Default)]
+pub struct Batch {
+    /// What the encoder wrote.
+    pub bytes: Vec<u8>,
+    pub tally: Tally,
+}
+
+/// A batch goes out when it is this large or this old. Where it is cut does not affect the order.
+const BATCH_BYTES: usize = 1 << 18;
+const BATCH_AGE: Duration = Duration::from_millis(20);
+
+/// One thread's buffers.
+pub struct Harvest<'a> {
+    search: &'a Search,
+    encoder: Option<Encoder<'a>>,
+    /// For a pattern, which bundles alone may not ensure.
+    membership: Option<Membership>,
+    tour: Tour,
+    batch: Batch,
+    begun: Instant,
+}
+
+impl<'a> Harvest<'a> {
+    pub fn new(search: &'a Search, encoder: Option<Encoder<'a>>) -> Self {
+        let family = &search.graph.family;
+        let membership = family.pattern().map(|_| Membership::new(family));
+        Self {
+            search,
+            encoder,
+            membership,
+            tour: Tour::blank(family),
+            batch: Batch::default(),
+            begun: Instant::now(),
+        }
+    }
+
+    /// Adds the leaders among `found`: sets of moves, of `width` words each, from one unit.
+    pub fn gather(
+        &mut self,
+        origin: Origin,
+        ties: &mut [Tie],
+        found: &[u64],
+        width: usize,
+        outlet: &Outlet<Batch>,
+    ) -> ControlFlow<()> {
+        let Search { graph, group, positions, .. } = self.search;
+        let sure = group.symmetries.len() - positions[origin.position].unsure.len();
+        let usual_diagrams = (group.symmetries.len() / sure) as u64;
+        let pseudo = graph.family.kind() == Kind::Pseudo;
+        for moves in found.chunks_exact(width) {
+            let diagrams = match group.fixing(ties, moves) {
+                None => continue,
+                Some(0) => usual_diagrams,
+                // A tour with more symmetry than was asked belongs to the first position that it fits.
+                Some(_)
+                    if positions[..origin.position].iter().any(|earlier| earlier.bundles.make_up(moves)) =>
+                {
+                    continue;
+                }
+                Some(fixing) => (group.symmetries.len() / (sure + fixing)) as u64,
+            };
+            if pseudo || self.encoder.is_some() {
+                graph.trace(moves, origin.ends.map_or(0, |ends| ends[0]), &mut self.tour);
+                let refused = |membership: &Membership| !membership.admits(&self.tour);
+                if pseudo
+                    && (self.tour.circuits().len() == 1 || self.membership.as_ref().is_some_and(refused))
+                {
+                    continue;
+                }
+                if let Some(encode) = &mut self.encoder {
+                    if self.batch.bytes.is_empty() {
+                        self.batch.bytes.reserve(BATCH_BYTES + BATCH_BYTES / 8);
+                    }
+                    encode(&self.tour, diagrams, &mut self.batch.bytes);
+                }
+            }
+            self.batch.tally += Tally { distinct: 1, diagrams };
+            if self.batch.bytes.len() >= BATCH_BYTES {
+                self.deliver(outlet)?;
+            }
+        }
+        if self.begun.elapsed() > BATCH_AGE {
+            self.begun = Instant::now();
+            self.batch = outlet.offer(std::mem::take(&mut self.batch))?.unwrap_or_default();
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Sends what has been gathered.
+    pub fn deliver(&mut self, outlet: &Outlet<Batch>) -> ControlFlow<()> {
+        self.begun = Instant::now();
+        outlet.send(std::mem::take(&mut self.batch))
+    }
+}

@@ -1,0 +1,262 @@
+//! The general search: any family on up to 256 cells.
+//!
+//! [`tree`] breaks the symmetry and cuts the work into units; an [`explorer`] completes each
+//! unit's [`partial`] tour; and a [`harvest`] turns what it finds into tours.
+
+mod bits;
+mod bundles;
+mod explorer;
+mod graph;
+mod harvest;
+mod leader;
+mod partial;
+mod tree;
+
+use std::ops::ControlFlow;
+
+use bundles::Bundles;
+use explorer::Explorer;
+use graph::{Graph, Vertex};
+use harvest::Harvest;
+pub(crate) use harvest::{Batch, Encoder};
+use leader::{Group, Tie};
+use tree::{Node, Survey, Tree};
+
+use super::Shard;
+use crate::board::{Cell, Symmetry};
+use crate::family::{Colours, Family, Kind};
+use crate::ordered::{self, Outlet};
+use crate::progress::Progress;
+
+/// A board with more cells than the search takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the search takes boards of up to {most} cells, and this one has {0}: `tourcat count` counts long boards, and `tourcat solve` finds one tour", most = Search::MAX_CELLS)]
+pub struct TooManyCells(pub usize);
+
+/// Roughly how big a search is.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    /// Distinct tours.
+    pub tours: f64,
+    /// Partial tours that a search without a memo would examine.
+    pub nodes: f64,
+}
+
+/// One position of the required symmetry. A family that requires none has one.
+#[derive(Debug)]
+struct Position {
+    bundles: Bundles,
+    /// The family's symmetries that need not fix these tours, by index.
+    unsure: Vec<usize>,
+}
+
+/// What is settled before any move.
+#[derive(Clone, Copy, Debug)]
+struct Origin {
+    position: usize,
+    /// An open tour's ends, the lesser first.
+    ends: Option<[Vertex; 2]>,
+}
+
+/// The search for one family's tours, or one shard of them.
+#[derive(Debug)]
+pub struct Search {
+    graph: Graph,
+    group: Group,
+    positions: Vec<Position>,
+    origins: Vec<Origin>,
+    /// Sets of moves, no two in one tour, of which every tour sought has one.
+    openings: Vec<Vec<[Vertex; 2]>>,
+    shard: Shard,
+}
+
+/// Calls a method of [`Search`] with the narrowest bitboards that hold its graph.
+macro_rules! at_width {
+    ($search:ident.$method:ident($($argument:expr),*)) => {
+        match ($search.graph.cells.len(), $search.graph.moves.len(), $search.graph.neighbours.iter().map(Vec::len).max()) {
+            (..=64, ..=128, Some(..=8)) => $search.$method::<1, 2, 3>($($argument),*),
+            (..=64, ..=256, Some(..=16)) => $search.$method::<1, 4, 4>($($argument),*),
+            (..=128, ..=256, Some(..=8)) => $search.$method::<2, 4, 3>($($argument),*),
+            (..=128, ..=512, Some(..=16)) => $search.$method::<2, 8, 4>($($argument),*),
+            (_, ..=1024, Some(..=16)) => $search.$method::<4, 16, 4>($($argument),*),
+            _ => $search.$method::<4, 128, 6>($($argument),*),
+        }
+    };
+}
+
+impl Search {
+    /// The most cells that a searched board may have.
+    pub const MAX_CELLS: usize = 256;
+
+    /// The search for all of `family`.
+    pub fn new(family: &Family) -> Result<Self, TooManyCells> {
+        match family.board().cell_count() {
+            ..=Self::MAX_CELLS => Ok(Self::with_openings(family, &leads(family), &[Vec::new()])),
+            cells => Err(TooManyCells(cells)),
+        }
+    }
+
+    /// The search for the tours that have all the moves of one of `openings`, a list that the
+    /// family's symmetries map onto itself. Symmetry is broken at the cells of `leads`.
+    pub(super) fn with_openings(family: &Family, leads: &[Cell], openings: &[Vec<[Cell; 2]>]) -> Self {
+        let graph = Graph::new(family, leads);
+        let group = Group::new(&graph, family.symmetries());
+        let position = |bundles: Bundles| {
+            let unsure =
+                (0..group.images.len()).filter(|&g| !bundles.are_fixed_by(&group.images[g])).collect();
+            Position { bundles, unsure }
+        };
+        let positions = match family.obstruction() {
+            None => Bundles::of_family(&graph).into_iter().map(position).collect(),
+            Some(_) => Vec::new(),
+        };
+        let openings = openings
+            .iter()
+            .map(|moves| moves.iter().map(|cells| cells.map(|cell| graph.vertex(cell))).collect())
+            .collect();
+        let mut search = Self { graph, group, positions, origins: Vec::new(), openings, shard: Shard::WHOLE };
+        let ends = search.leading_ends();
+        let at = |position| ends.iter().map(move |&ends| Origin { position, ends });
+        search.origins =
+            (0..search.positions.len()).flat_map(at).filter(|&origin| search.suits(origin)).collect();
+        search
+    }
+
+    /// Only one part of the search.
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// The family that is searched.
+    pub fn family(&self) -> &Family {
+        &self.graph.family
+    }
+
+    /// Estimates this shard's size in a few hundredths of a second, usually within a factor of two.
+    pub fn estimate(&self) -> Estimate {
+        let survey = at_width!(self.survey(512));
+        let parts = f64::from(self.shard.parts());
+        Estimate { tours: survey.tours / parts, nodes: survey.nodes() / parts }
+    }
+
+    /// Hands `consume` the tours in batches, in an order that depends on the family and shard alone.
+    pub(crate) fn run<'a>(
+        &'a self,
+        encoder: &(dyn Fn() -> Option<Encoder<'a>> + Sync),
+        progress: &dyn Progress,
+        consume: &mut dyn FnMut(&Batch) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        at_width!(self.run_at(encoder, progress, consume))
+    }
+
+    fn survey<const C: usize, const M: usize, const P: usize>(&self, beam: usize) -> Survey {
+        Tree::<C, M, P>::new(self).survey(beam)
+    }
+
+    fn run_at<'a, const C: usize, const M: usize, const P: usize>(
+        &'a self,
+        encoder: &(dyn Fn() -> Option<Encoder<'a>> + Sync),
+        progress: &dyn Progress,
+        consume: &mut dyn FnMut(&Batch) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let tree = Tree::<C, M, P>::new(self);
+        let survey = tree.survey(32);
+        let parts = f64::from(self.shard.parts());
+        // Units are small enough to share out and to buffer, and large enough to pay for both.
+        let for_balance = if parts > 1.0 { 500.0 * parts } else { 8.0 };
+        let depth = survey.depth_for((survey.nodes() / 1e4).min(1e5).max(for_balance));
+        let units = (0..).zip(tree.units(depth)).filter(|(number, _)| self.shard.holds(*number));
+        let nodes = survey.nodes() / parts / self.positions.len().max(1) as f64;
+
+        let hire = || {
+            let (tree, mut harvest) = (&tree, Harvest::new(self, encoder()));
+            let mut memory: Option<(usize, Explorer<C, M>)> = None;
+            move |(_, unit): (u64, Node<C, M, P>), outlet: &Outlet<Batch>| {
+                let position = unit.origin.position;
+                memory.take_if(|(earlier, _)| *earlier != position);
+                let (_, explorer) = memory.get_or_insert_with(|| (position, Explorer::new(nodes)));
+                for mut start in tree.starts(unit) {
+                    explorer.complete(&tree.rules[position], &start.partial, &mut |found| {
+                        harvest.gather(start.origin, &mut start.ties, found, M, outlet)
+                    })?;
+                }
+                harvest.deliver(outlet)
+            }
+        };
+        progress.begin("searching", (survey.tours / parts) as u64);
+        ordered::run(units, hire, |batch| {
+            progress.advance(batch.tally.distinct);
+            consume(&batch)
+        })
+    }
+
+    /// The pairs of ends that no theorem rules out and that lead their images. Other kinds than
+    /// open have the one entry `None`.
+    fn leading_ends(&self) -> Vec<Option<[Vertex; 2]>> {
+        let (graph, family) = (&self.graph, self.family());
+        if family.kind() != Kind::Open {
+            return vec![None];
+        }
+        let colours = Colours::new(family.board(), family.piece());
+        let possible = |&ends: &[Vertex; 2]| {
+            let [a, b] = ends.map(|end| graph.cell(end));
+            (a != b || graph.cells.len() == 1)
+                && (family.ends().allow(a, b) || family.ends().allow(b, a))
+                && family.end_obstruction(&colours, &[a, b]).is_none()
+                && self.group.symmetries.iter().all(|&g| ends <= self.image_of_ends(g, ends))
+        };
+        let pairs =
+            graph.vertices().flat_map(|a| graph.vertices().filter(move |&b| b >= a).map(move |b| [a, b]));
+        pairs.filter(possible).map(Some).collect()
+    }
+
+    fn image_of_ends(&self, g: Symmetry, ends: [Vertex; 2]) -> [Vertex; 2] {
+        let [a, b] = ends.map(|end| self.graph.vertex(g.apply(self.graph.cell(end))));
+        [a.min(b), a.max(b)]
+    }
+
+    fn keeps_ends(&self, symmetry: usize, origin: Origin) -> bool {
+        origin.ends.is_none_or(|ends| self.image_of_ends(self.group.symmetries[symmetry], ends) == ends)
+    }
+
+    /// Whether the symmetries that must fix the origin's tours keep its ends.
+    fn suits(&self, origin: Origin) -> bool {
+        let unsure = &self.positions[origin.position].unsure;
+        (0..self.group.symmetries.len())
+            .all(|g| unsure.binary_search(&g).is_ok() || self.keeps_ends(g, origin))
+    }
+
+    /// The symmetries that the origin leaves unsettled.
+    fn ties(&self, origin: Origin) -> impl Iterator<Item = Tie> {
+        let unsure = self.positions[origin.position].unsure.iter();
+        unsure.filter(move |&&g| self.keeps_ends(g, origin)).map(|&symmetry| Tie { symmetry, next: 0 })
+    }
+}
+
+/// Whole orbits of cells at which to break the symmetry. Cells on a long side have few moves, and
+/// those near its middle are out of the way before the sweep's second half, where the memo pays.
+fn leads(family: &Family) -> Vec<Cell> {
+    const ENOUGH: usize = 8;
+    let (board, group) = (family.board(), family.symmetries());
+    if group.len() > ENOUGH {
+        return Vec::new();
+    }
+    let size = board.size();
+    let mut cells: Vec<Cell> = board.cells().collect();
+    cells.sort_by_key(|cell| match board.sweeps_by_files() {
+        true => (cell.rank(), (2 * cell.file() + 1).abs_diff(size.files())),
+        false => (cell.file(), (2 * cell.rank() + 1).abs_diff(size.ranks())),
+    });
+    let mut leads = Vec::new();
+    for cell in cells {
+        if leads.len() >= ENOUGH {
+            break;
+        }
+        for image in group.iter().map(|g| g.apply(cell)) {
+            if !leads.contains(&image) {
+                leads.push(image);
+            }
+        }
+    }
+    leads
+}

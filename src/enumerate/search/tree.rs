@@ -1,0 +1,158 @@
+//! The top of the search tree, where symmetry is broken and the work is cut into units.
+
+use std::ops::ControlFlow;
+
+use super::graph::{MoveId, Vertex};
+use super::leader::Tie;
+use super::partial::{Partial, Rules};
+use super::{Origin, Search};
+use crate::random::Random;
+
+/// A partial tour that may still lead its images.
+#[derive(Clone, Debug)]
+pub struct Node<const C: usize, const M: usize, const P: usize> {
+    pub partial: Partial<C, M, P>,
+    pub origin: Origin,
+    pub ties: Vec<Tie>,
+}
+
+/// The estimated size of a search.
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    /// Partial tours at each depth.
+    levels: Vec<f64>,
+    /// Distinct tours. For pseudotours, closed tours are among them.
+    pub tours: f64,
+}
+
+impl Survey {
+    pub fn nodes(&self) -> f64 {
+        self.levels.iter().sum()
+    }
+
+    /// The least depth with `units` nodes, or else the one with the most.
+    pub fn depth_for(&self, units: f64) -> usize {
+        let widest = self.levels.iter().copied().fold(0.0, f64::max);
+        self.levels.iter().position(|&nodes| nodes >= units.min(widest)).unwrap_or(0)
+    }
+}
+
+/// A search at one width of bitboard.
+pub struct Tree<'a, const C: usize, const M: usize, const P: usize> {
+    search: &'a Search,
+    /// The rules for each position of the required symmetry.
+    pub rules: Vec<Rules<'a, C>>,
+}
+
+impl<'a, const C: usize, const M: usize, const P: usize> Tree<'a, C, M, P> {
+    pub fn new(search: &'a Search) -> Self {
+        Self {
+            search,
+            rules: search
+                .positions
+                .iter()
+                .map(|position| Rules::new(&search.graph, &position.bundles))
+                .collect(),
+        }
+    }
+
+    /// Estimates the tree by following a random sample of `beam` nodes down each level, which is
+    /// Rubinstein's stochastic enumeration. The sample is the same on every run.
+    pub fn survey(&self, beam: usize) -> Survey {
+        let (mut survey, mut random, mut weight) = (Survey::default(), Random::new(0), 1.0);
+        let mut origins = self.search.origins.clone();
+        weight *= sample(&mut origins, 4 * beam, &mut random);
+        let mut level: Vec<_> = origins.iter().flat_map(|&origin| self.roots(origin)).collect();
+        while !level.is_empty() {
+            survey.levels.push(weight * level.len() as f64);
+            survey.tours += weight * level.iter().filter(|node| node.partial.open.is_empty()).count() as f64;
+            weight *= sample(&mut level, beam, &mut random);
+            level = level.iter().flat_map(|node| self.children(node)).collect();
+        }
+        survey
+    }
+
+    /// The roots of disjoint subtrees that hold every leader: the nodes at `depth`, in order.
+    pub fn units(&self, depth: usize) -> impl Iterator<Item = Node<C, M, P>> + Send {
+        let roots = self.search.origins.iter().flat_map(|&origin| self.roots(origin));
+        roots.flat_map(move |root| self.descend(root, move |_, level| level == depth))
+    }
+
+    /// The nodes under `unit` at which breaking more symmetry would cost more than it saves: the
+    /// explorer's memo cannot prune by ties, so the few that are left are settled tour by tour.
+    pub fn starts(&self, unit: Node<C, M, P>) -> impl Iterator<Item = Node<C, M, P>> {
+        let cells = self.search.graph.cells.len();
+        let crowded =
+            move |node: &Node<C, M, P>| node.ties.len() >= 4 && 3 * node.partial.open.count() > 2 * cells;
+        self.descend(unit, move |node, _| self.lead(node).is_none() && !crowded(node))
+    }
+
+    /// The first nodes under `top` that are tours or `deep_enough` at their level, in order.
+    fn descend(
+        &self,
+        top: Node<C, M, P>,
+        deep_enough: impl Fn(&Node<C, M, P>, usize) -> bool,
+    ) -> impl Iterator<Item = Node<C, M, P>> {
+        let mut stack = vec![(top, 0)];
+        std::iter::from_fn(move || {
+            loop {
+                let (node, level) = stack.pop()?;
+                if node.partial.open.is_empty() || deep_enough(&node, level) {
+                    return Some(node);
+                }
+                stack.extend(self.children(&node).into_iter().rev().map(|child| (child, level + 1)));
+            }
+        })
+    }
+
+    fn roots(&self, origin: Origin) -> Vec<Node<C, M, P>> {
+        let rules = &self.rules[origin.position];
+        let Some(root) = Partial::root(rules, origin.ends) else { return Vec::new() };
+        let ties = self.search.ties(origin).collect::<Vec<_>>();
+        let opened = self.search.openings.iter().filter_map(|moves| {
+            moves.iter().try_fold(root, |partial, &cells| partial.with_move(rules, cells))
+        });
+        opened.filter_map(|partial| self.node(partial, origin, &ties)).collect()
+    }
+
+    fn children(&self, node: &Node<C, M, P>) -> Vec<Node<C, M, P>> {
+        let mut children = Vec::new();
+        if let Some(cell) = self.lead(node).or(node.partial.next_cell()) {
+            let _: ControlFlow<()> = node.partial.branch(&self.rules[node.origin.position], cell, |&child| {
+                children.extend(self.node(child, node.origin, &node.ties));
+                ControlFlow::Continue(())
+            });
+        }
+        children
+    }
+
+    fn lead(&self, node: &Node<C, M, P>) -> Option<Vertex> {
+        self.search
+            .graph
+            .leads
+            .iter()
+            .copied()
+            .find(|&lead| !node.ties.is_empty() && node.partial.open.has(lead))
+    }
+
+    fn node(&self, partial: Partial<C, M, P>, origin: Origin, ties: &[Tie]) -> Option<Node<C, M, P>> {
+        let decided = |id: MoveId| {
+            partial.chosen.has(id)
+                || !self.search.graph.moves[usize::from(id)].iter().all(|&end| partial.open.has(end))
+        };
+        Some(Node { partial, origin, ties: self.search.group.narrow(ties, &partial.chosen.0, decided)? })
+    }
+}
+
+/// Keeps at most `size` items, chosen at random, and returns how many each now stands for.
+fn sample<T>(items: &mut Vec<T>, size: usize, random: &mut Random) -> f64 {
+    let count = items.len();
+    if count <= size {
+        return 1.0;
+    }
+    for kept in 0..size {
+        items.swap(kept, kept + random.below(count - kept));
+    }
+    items.truncate(size);
+    count as f64 / size as f64
+}

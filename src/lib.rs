@@ -1,0 +1,13 @@
+pub mod board;
+pub mod classify;
+pub mod enumerate;
+pub mod table;
+pub use enumerate::Search;
+pub mod family;
+mod ordered;
+pub mod progress;
+mod random;
+pub mod tour;
+mod words;
+pub use family::{Family, Kind};
+pub use tour::Tour;

@@ -1,0 +1,17 @@
+//! How long work reports on itself without knowing of terminals.
+
+/// A watcher of long work. `()` watches nothing.
+pub trait Progress: Sync {
+    /// A new stage begins, of about `total` steps.
+    fn begin(&self, _stage: &'static str, _total: u64) {}
+
+    /// So many more steps of the current stage are done.
+    fn advance(&self, _steps: u64) {}
+
+    /// Whether the user has asked for a write to the catalogue to be undone.
+    fn interrupted(&self) -> bool {
+        false
+    }
+}
+
+impl Progress for () {}

@@ -1,0 +1,60 @@
+//! The check that makes a sequence of cells a tour.
+
+use super::{Tour, UNVISITED};
+use crate::board::{Cell, Piece};
+use crate::family::{Family, Kind};
+use crate::words::plural;
+
+/// Why some cells are not a tour. Steps count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum Fault {
+    #[error("{0:?} is not a cell")]
+    NotACell(String),
+    #[error("step {step} is {cell}, which is not on the board")]
+    OffBoard { step: usize, cell: Cell },
+    #[error("steps {first} and {second} are the same cell, {cell}")]
+    Repeated { first: usize, second: usize, cell: Cell },
+    #[error("{} to {} is not a {piece}'s move ({} to {})", steps[0], steps[1], cells[0], cells[1])]
+    NotAMove { steps: [usize; 2], cells: [Cell; 2], piece: Piece },
+    #[error("stops after {visited} of {cells} cells")]
+    Stops { visited: usize, cells: usize },
+    #[error("a circuit needs at least three cells")]
+    ShortCircuit,
+    #[error("has {}, where a tour has one and a pseudotour two or more", plural(.0, "circuit"))]
+    Circuits(usize),
+}
+
+impl Tour {
+    /// Fills in `places`, and finds the first fault if there is one.
+    pub(super) fn validate(&mut self, family: &Family) -> Result<(), Fault> {
+        let (board, piece) = (family.board(), family.piece());
+        for (place, &cell) in self.cells.iter().enumerate() {
+            if !board.contains(cell) {
+                return Err(Fault::OffBoard { step: place + 1, cell });
+            }
+            match std::mem::replace(&mut self.places[self.size.index(cell)], place as u32) {
+                UNVISITED => {}
+                first => return Err(Fault::Repeated { first: first as usize + 1, second: place + 1, cell }),
+            }
+        }
+        let check = |cells: [Cell; 2]| match board.step_between(piece, cells[0], cells[1]) {
+            Some(_) => Ok(()),
+            None => {
+                let steps = cells.map(|cell| self.places[self.size.index(cell)] as usize + 1);
+                Err(Fault::NotAMove { steps, cells, piece: piece.clone() })
+            }
+        };
+        self.circuits().flat_map(<[Cell]>::array_windows).try_for_each(|&cells| check(cells))?;
+        if self.cells.len() < board.cell_count() {
+            return Err(Fault::Stops { visited: self.cells.len(), cells: board.cell_count() });
+        }
+        if (self.stops.len() > 1) != (self.kind == Kind::Pseudo) {
+            return Err(Fault::Circuits(self.stops.len()));
+        }
+        self.circuits().filter(|_| self.kind != Kind::Open).try_for_each(|circuit| match *circuit {
+            [first, _, .., last] => check([last, first]),
+            _ => Err(Fault::ShortCircuit),
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! Small pieces of wording that every module shares.
+
+use std::fmt::{Display, Write};
+
+/// Declares an enum whose variants each have one name: on the command line, in the catalogue and
+/// in messages.
+macro_rules! keywords {
+    (
+        $(#[$meta:meta])*
+        $vis:vis enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $word:literal,)+ }
+    ) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
+        $(#[$meta])*
+        $vis enum $name { $($(#[$variant_meta])* #[value(name = $word)] $variant,)+ }
+
+        impl $name {
+            /// Every value, in order.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The word for this value.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $word),+ }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = String;
+
+            fn from_str(word: &str) -> Result<Self, String> {
+                let named = Self::ALL.iter().find(|value| value.name().eq_ignore_ascii_case(word));
+                named.copied().ok_or_else(|| format!("{word:?} is not one of {}", $crate::words::join(Self::ALL, ", ")))
+            }
+        }
+    };
+}
+pub(crate) use keywords;
+
+/// The items with `separator` between them.
+pub(crate) fn join(items: impl IntoIterator<Item: Display>, separator: &str) -> String {
+    let mut text = String::new();
+    for (place, item) in items.into_iter().enumerate() {
+        let _ = write!(text, "{}{item}", if place == 0 { "" } else { separator });
+    }
+    text
+}
+
+/// A number with its noun, as in `1 tour` and `2 tours`.
+pub(crate) fn plural(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// An estimate to two figures.
+pub(crate) fn roughly(estimate: f64) -> String {
+    if estimate < 1e6 { format!("{estimate:.0}") } else { format!("{estimate:.1e}") }
+}
+
+/// A size in decimal units, as in `3.2 GB`.
+pub(crate) fn bytes(size: f64) -> String {
+    let units = ["bytes", "kB", "MB", "GB", "TB", "PB"];
+    let power = ((size.max(1.0).log10() / 3.0) as usize).min(units.len() - 1);
+    match size / 1e3f64.powi(power as i32) {
+        scaled if scaled < 1e3 && power > 0 => format!("{scaled:.1} {}", units[power]),
+        scaled => format!("{} {}", roughly(scaled), units[power]),
+    }
+}
