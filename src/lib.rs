@@ -11,3 +11,5 @@ pub mod tour;
 mod words;
 pub use family::{Family, Kind};
 pub use tour::Tour;
+pub mod count;
+pub mod machine;

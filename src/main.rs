@@ -1,29 +1,18 @@
-use std::time::Instant;
 use tourcat::*;
 fn main() {
-    let t = Instant::now();
-    let c = enumerate::angles::Cases::derive();
-    println!(
-        "{} {} {:?}",
-        c.all().len(),
-        c.all().iter().filter(|c| c.elimination.is_none()).count(),
-        t.elapsed()
+    let a: Vec<String> = std::env::args().collect();
+    let g = |i: usize, d: &str| a.get(i).cloned().unwrap_or(d.to_string());
+    let f = Family::new(
+        board::Board::rectangle(a[1].parse().unwrap()).wrapped(g(4, "flat").parse().unwrap()),
+        g(5, "knight").parse().unwrap(),
+        g(2, "closed").parse().unwrap(),
     );
-    let t = Instant::now();
-    println!("{:?} {:?}", c.search().count(&()), t.elapsed());
-    let t = Instant::now();
-    println!("{:?} {:?}", enumerate::slants::tours().len(), t.elapsed());
-    let f = Family::knight("6x7".parse().unwrap(), Kind::Closed);
-    for l in [enumerate::Listing::Distinct, enumerate::Listing::Diagrams] {
-        let t = Instant::now();
-        println!(
-            "{:?} {:?}",
-            Search::new(&f).unwrap().write(l, None, &mut std::io::sink(), &()),
-            t.elapsed()
-        );
+    let t = std::time::Instant::now();
+    let c = count::Counter { distinct: g(3, "") == "d", ..Default::default() };
+    if let Ok(by) = g(3, "").parse() {
+        println!("{:?}", c.census(&f, by));
+    } else {
+        print!("{f} {:?}", c.count(&f));
     }
-    let ts = Search::new(&f).unwrap().tours();
-    let mut cl = classify::Classifier::new(&f);
-    let t = Instant::now();
-    println!("{:?} {:?}", ts.iter().map(|t| cl.classify(t).crossings.unwrap()).sum::<u64>(), t.elapsed());
+    println!(" {:?}", t.elapsed());
 }

@@ -1,0 +1,114 @@
+//! The degrees of the frontier's cells, and how a step changes them.
+
+use super::pairings::Operation;
+use super::schedule::{Arm, Slot, Step};
+use crate::count::graph::Weight;
+
+/// How many moves each slot's cell has so far, at two bits a slot. Cells with one are loose ends,
+/// numbered in the order of their slots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pattern(u64);
+
+const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+
+impl Pattern {
+    pub fn from_degrees(degrees: impl Iterator<Item = (Slot, u8)>) -> Self {
+        Self(degrees.map(|(slot, degree)| u64::from(degree) << (2 * slot)).sum())
+    }
+
+    #[inline]
+    pub fn degree(self, slot: Slot) -> u8 {
+        (self.0 >> (2 * slot) & 3) as u8
+    }
+
+    /// Half the number of loose ends.
+    #[inline]
+    pub fn pairs(self) -> u8 {
+        (self.0 & LOW_BITS).count_ones() as u8 / 2
+    }
+
+    /// The number of the loose end in `slot`.
+    #[inline]
+    pub fn end(self, slot: Slot) -> u8 {
+        (self.0 & LOW_BITS & ((1 << (2 * slot)) - 1)).count_ones() as u8
+    }
+}
+
+/// One way to take a step: the cell's degree before it, and the moves that it adds.
+#[derive(Clone, Copy, Debug)]
+pub struct Choice {
+    /// A pattern allows the choice if it has `expected` under `mask`.
+    mask: u64,
+    expected: u64,
+    /// Adding this to patterns keeps them in order.
+    change: u64,
+    /// The ends of the path of one or two moves that it adds.
+    link: Option<[Slot; 2]>,
+    pub weight: Weight,
+}
+
+impl Choice {
+    pub fn all(step: &Step) -> Vec<Self> {
+        let arms = &step.arms;
+        let singles = arms.iter().map(|&arm| vec![arm]);
+        let doubles = (0..arms.len()).flat_map(|i| (0..i).map(move |j| vec![arms[j], arms[i]]));
+        let required = |arms: &[Arm]| arms.iter().filter(|arm| arm.required).count();
+        let taken = std::iter::once(Vec::new()).chain(singles).chain(doubles);
+        taken
+            .filter(|taken| required(taken) == required(arms))
+            .filter_map(|taken| Self::new(step, &taken))
+            .collect()
+    }
+
+    fn new(step: &Step, taken: &[Arm]) -> Option<Self> {
+        let at = |slot: Slot, bits: u64| bits << (2 * slot);
+        let link = match *taken {
+            [a] => Some([step.slot, a.slot]),
+            [a, b] if a.slot == b.slot => return None,
+            [a, b] => Some([a.slot, b.slot]),
+            _ => None,
+        };
+        // A cell has room for a move if its high bit is clear, and for two if both are.
+        let added = taken.len() as u64;
+        let (own_mask, expected) = if step.retires { (3, 2 - added) } else { ([0, 2, 3][taken.len()], 0) };
+        let own_change =
+            if step.retires { at(step.slot, expected).wrapping_neg() } else { at(step.slot, added) };
+        Some(Self {
+            mask: taken.iter().fold(at(step.slot, own_mask), |mask, arm| mask | at(arm.slot, 2)),
+            expected: at(step.slot, expected),
+            change: taken.iter().fold(own_change, |change, arm| change.wrapping_add(at(arm.slot, 1))),
+            link,
+            weight: taken.iter().map(|arm| arm.weight).sum(),
+        })
+    }
+
+    /// Whether the choice adds a move.
+    pub fn moves(&self) -> bool {
+        self.link.is_some()
+    }
+
+    #[inline]
+    pub fn allows(&self, before: Pattern) -> bool {
+        before.0 & self.mask == self.expected
+    }
+
+    #[inline]
+    pub fn after(&self, before: Pattern) -> Pattern {
+        Pattern(before.0.wrapping_add(self.change))
+    }
+
+    /// What the choice does to the pairings of a pattern that allows it.
+    #[inline]
+    pub fn operation(&self, before: Pattern) -> Operation {
+        let Some([a, b]) = self.link else { return Operation::Copy };
+        let (low, high, after) = (a.min(b), a.max(b), self.after(before));
+        match (before.degree(low), before.degree(high)) {
+            (0, 0) => Operation::Insert(after.end(low), after.end(high)),
+            (0, _) => Operation::Renumber { from: before.end(high), to: after.end(low) },
+            (_, 0) => Operation::Renumber { from: before.end(low), to: after.end(high) },
+            // The last two ends close the one circuit.
+            _ if after.pairs() == 0 => Operation::Copy,
+            _ => Operation::Join(before.end(low), before.end(high)),
+        }
+    }
+}
