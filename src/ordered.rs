@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
 
 /// How many results one job, and how many jobs each thread, may be ahead of the consumer.
-const RESULTS_AHEAD: usize = 16;
+const RESULTS_AHEAD: usize = 48;
 const JOBS_AHEAD: usize = 8;
 
 /// Sends a job's results on. It breaks once the consumer has stopped.

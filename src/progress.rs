@@ -8,7 +8,13 @@ pub trait Progress: Sync {
     /// So many more steps of the current stage are done.
     fn advance(&self, _steps: u64) {}
 
-    /// Whether the user has asked for a write to the catalogue to be undone.
+    /// Work begins that must be undone rather than cut short. Until the guard is dropped, the work
+    /// asks whether it is [`interrupted`](Self::interrupted).
+    fn undoable(&self) -> Box<dyn std::any::Any> {
+        Box::new(())
+    }
+
+    /// Whether the user has asked for the work to be undone.
     fn interrupted(&self) -> bool {
         false
     }

@@ -54,6 +54,11 @@ impl Size {
         self.ranks == self.files
     }
 
+    /// The same rectangle on its side.
+    pub const fn transposed(self) -> Self {
+        Self { ranks: self.files, files: self.ranks }
+    }
+
     /// Whether `cell` lies within the rectangle.
     pub const fn contains(self, cell: Cell) -> bool {
         cell.file() < self.files && cell.rank() < self.ranks

@@ -99,9 +99,22 @@ impl Classifier {
 
     /// The properties of a tour of the family, in the orientation that it has.
     pub fn classify(&mut self, tour: &Tour) -> Properties {
-        let id = self.ids.id(self.canonicaliser.canonical(tour));
+        let id = self.ids.id(&self.canonicaliser.canonical(tour).to_string());
+        self.properties(tour, id)
+    }
+
+    /// The same for a tour that is in its family's canonical form, and prints as `cells`.
+    pub(crate) fn classify_canonical(&mut self, tour: &Tour, cells: &str) -> Properties {
+        if self.family.ends().are_free() {
+            self.properties(tour, self.ids.id(cells))
+        } else {
+            self.classify(tour)
+        }
+    }
+
+    fn properties(&mut self, tour: &Tour, id: Id) -> Properties {
         let (board, group) = (self.family.board(), self.canonicaliser.group());
-        let fixed_by: Vec<Symmetry> = group.iter().copied().filter(|&g| tour.is_fixed_by(g)).collect();
+        let fixed_by: Vec<Symmetry> = tour.fixed_by(group).collect();
         let ends = (tour.kind() == Kind::Open).then(|| tour.ends());
         let mut circuits: Vec<usize> =
             tour.circuits().filter(|_| ends.is_none()).map(<[Cell]>::len).collect();
@@ -130,7 +143,7 @@ impl Classifier {
     /// Bytes that put tours of up to 256 cells in catalogue order, but for ties: most symmetric
     /// first, then fewest slants, then by angle code, those without one last.
     pub fn order_key(&self, tour: &Tour) -> [u8; Self::KEY_BYTES] {
-        let order = self.canonicaliser.group().iter().filter(|&&g| tour.is_fixed_by(g)).count() as u64;
+        let order = tour.fixed_by(self.canonicaliser.group()).count() as u64;
         let slants =
             self.nets.map_or(0, |nets| tour.moves().filter(|&cells| nets.slant(cells).is_some()).count())
                 as u64;

@@ -1,7 +1,7 @@
 //! Roget's four nets, and the slants between them.
 
 use crate::board::{Cell, Size, Wrap};
-use crate::family::Family;
+use crate::family::{Family, Kind};
 use crate::tour::Tour;
 use crate::words::keywords;
 
@@ -84,15 +84,15 @@ impl Nets {
         // Each slant begins a segment. So does an open tour's start, and a circuit with no slant is one.
         for circuit in tour.circuits() {
             let net = self.net(circuit[0]);
-            let begins =
-                tour.kind() == crate::family::Kind::Open || circuit.iter().all(|&cell| self.net(cell) == net);
+            let begins = tour.kind() == Kind::Open || circuit.iter().all(|&cell| self.net(cell) == net);
             segments[net as usize] += u32::from(begins);
         }
         Slants { odd, even: total - odd, segments }
     }
 
+    /// The parity of a cell's block.
     #[inline]
-    fn parity(self, cell: Cell) -> Parity {
+    pub fn parity(self, cell: Cell) -> Parity {
         let from_top = self.0.ranks() - 1 - cell.rank();
         if (cell.file() ^ from_top) & 2 == 0 { Parity::Odd } else { Parity::Even }
     }

@@ -1,7 +1,6 @@
 //! The properties that tours can be counted by, as weights on their moves.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use num_bigint::BigUint;
 
@@ -33,16 +32,6 @@ pub enum Class {
     Angles(Option<AngleCode>),
     /// An end at this cell.
     Start(Cell),
-}
-
-impl fmt::Display for Class {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Slants(slants) => slants.fmt(f),
-            Self::Angles(code) => code.map_or(Ok(()), |code| code.fmt(f)),
-            Self::Start(cell) => cell.fmt(f),
-        }
-    }
 }
 
 /// Weights whose sum over a tour's moves tells its class.

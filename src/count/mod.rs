@@ -33,7 +33,7 @@ keywords! {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum CountError {
-    #[error("the {family} are beyond reach: a sweep needs at least {}, and may use {} (see --memory)", bytes(*needed), bytes(*allowed as f64))]
+    #[error("the {family} are beyond reach: a sweep needs about {} or more, and may use {} (see --memory)", bytes(*needed), bytes(*allowed as f64))]
     Memory { family: String, needed: f64, allowed: u64 },
     #[error("the {0} are beyond reach: the board is too wide for a sweep with this piece")]
     TooWide(String),
@@ -174,7 +174,7 @@ impl Counter<'_> {
                 _ if !plain || family.board().cell_count() == 1 => {
                     Outcome::ToSearch(feasible_search(family)?.0.into())
                 }
-                None if family.board().cell_count() <= Search::MAX_CELLS && !is_narrow(family) => {
+                None if Search::fits(family.board()).is_ok() && !is_narrow(family) => {
                     self.race(family, scale)?
                 }
                 _ => {

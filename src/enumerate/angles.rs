@@ -55,6 +55,7 @@ pub struct Case {
 pub struct Cases {
     family: Family,
     centres: [Cell; 2],
+    strands: Vec<Strand>,
     cases: Vec<Case>,
     /// The case of every placing.
     placings: BTreeMap<Arms, usize>,
@@ -86,12 +87,17 @@ impl Cases {
             let paths = [0, 1].map(|at| [arms[at][0], centres[at], arms[at][1]]);
             cases.push(Case { pair, paths, elimination: eliminate(arms, &strands) });
         }
-        Self { family, centres, cases, placings }
+        Self { family, centres, strands, cases, placings }
     }
 
     /// The cases in order.
     pub fn all(&self) -> &[Case] {
         &self.cases
+    }
+
+    /// The strands of the border that c4 and d3 must break.
+    pub fn strands(&self) -> &[Strand] {
+        &self.strands
     }
 
     /// The indices of the cases that a closed 6x6 tour shows: on c4 and d3, then on d4 and c3.
@@ -130,9 +136,12 @@ fn usable_angles(family: &Family, c4: Cell) -> Vec<(Angle, [Cell; 2])> {
 
 /// A strand of the border braid: a corner, and the other cells of the strand that have just two
 /// moves unless c4 or d3 gives them a third. If none gets one, their moves make a short circuit.
-struct Strand {
-    corner: Cell,
-    breakable_at: Vec<Cell>,
+#[derive(Clone, Debug)]
+pub struct Strand {
+    /// The corner.
+    pub corner: Cell,
+    /// The other cells, in order.
+    pub breakable_at: Vec<Cell>,
 }
 
 fn border_strands(family: &Family, centres: [Cell; 2]) -> Vec<Strand> {
@@ -150,6 +159,7 @@ fn border_strands(family: &Family, centres: [Cell; 2]) -> Vec<Strand> {
         {
             tight.push(next);
         }
+        tight[1..].sort_unstable();
         Strand { corner, breakable_at: tight.split_off(1) }
     };
     let is_corner = |&cell: &Cell| board.targets(knight, cell).count() == 2;

@@ -37,7 +37,16 @@ impl Search {
     /// assert!(first.break_value().is_some_and(|cells| cells.starts_with("a1 c2")));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn visit<B>(&self, mut visit: impl FnMut(&Tour) -> ControlFlow<B>) -> ControlFlow<B> {
+    pub fn visit<B>(&self, visit: impl FnMut(&Tour) -> ControlFlow<B>) -> ControlFlow<B> {
+        self.visit_until(&|| false, visit).map_break(|stop| stop.expect("only the visitor stops it"))
+    }
+
+    /// The same, but it breaks with `None` soon after `is_late` says so, even if it is finding nothing.
+    pub fn visit_until<B>(
+        &self,
+        is_late: &dyn Fn() -> bool,
+        mut visit: impl FnMut(&Tour) -> ControlFlow<B>,
+    ) -> ControlFlow<Option<B>> {
         let (packer, canonicaliser) = (&Packer::new(self.family()), Canonicaliser::new(self.family()));
         let encoder = || -> Option<Encoder> {
             let mut canonicaliser = canonicaliser.clone();
@@ -47,8 +56,11 @@ impl Search {
         let _ = self.run(&encoder, &(), &mut |batch| {
             outcome = batch.bytes.chunks(packer.width()).try_for_each(|packed| {
                 packer.unpack(packed, &mut tour);
-                visit(&tour)
+                visit(&tour).map_break(Some)
             });
+            if outcome.is_continue() && is_late() {
+                outcome = ControlFlow::Break(None);
+            }
             if outcome.is_break() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         outcome
@@ -95,7 +107,7 @@ impl Search {
                     .sum(),
             };
             written += wanted;
-            result = out.write_all(&batch.bytes[..length]);
+            result = out.write_all(&batch.bytes[..length]).and_then(|()| out.flush());
             if result.is_ok() && written < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         result.map(|()| written)

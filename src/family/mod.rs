@@ -1,6 +1,7 @@
 //! Which tours are meant, and the theorems that rule a family out.
 
 mod colours;
+mod fields;
 mod obstruction;
 mod symmetric;
 

@@ -55,3 +55,17 @@ pub fn latex(text: &str) -> String {
     }
     out
 }
+
+/// Text for HTML or XML, in an element or a quoted attribute.
+pub fn html(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' | '<' | '>' | '"' | '\'' => out.push_str(&format!("&#{};", u32::from(c))),
+            // XML has no way to write these.
+            _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => out.push(' '),
+            _ => out.push(c),
+        }
+    }
+    out
+}

@@ -6,7 +6,7 @@ mod writer;
 
 use std::io::{self, Write};
 
-pub use escape::{latex, markdown};
+pub use escape::{html, latex, markdown};
 pub use value::Value;
 pub use writer::TableWriter;
 
@@ -56,6 +56,16 @@ impl Table {
         let mut writer = TableWriter::new(format, &self.columns, out);
         self.rows.iter().try_for_each(|row| writer.row(row))?;
         writer.finish()
+    }
+
+    /// Writes each row for a terminal, a field to a line, leaving out those that are NULL.
+    pub fn write_fields(&self, out: &mut dyn Write) -> io::Result<()> {
+        let width = self.columns.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(40);
+        let fields = self.rows.iter().flat_map(|row| self.columns.iter().zip(row));
+        let line = |(name, value): (&String, &Value)| {
+            writeln!(out, "{:width$}  {}", escape::terminal(name), escape::terminal(&value.to_string()))
+        };
+        fields.filter(|(_, value)| **value != Value::Null).try_for_each(line)
     }
 
     /// The table as text.

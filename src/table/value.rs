@@ -26,6 +26,16 @@ impl Value<'_> {
         item.to_string().into()
     }
 
+    /// The number, if it is a whole one and not negative.
+    pub fn as_count(&self) -> Option<u64> {
+        if let Self::Integer(integer) = *self { integer.try_into().ok() } else { None }
+    }
+
+    /// The text, if it is text.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
     /// The same value, borrowing nothing.
     pub fn into_owned(self) -> Value<'static> {
         match self {

@@ -129,19 +129,17 @@ impl Canonicaliser {
         self.speller.routes(tour, self.group[index], index, visit);
     }
 
-    /// The indices of symmetries that give each diagram of `tour` once: the first of each coset of
-    /// those that fix it.
-    pub fn orientations(&self, tour: &Tour) -> Vec<usize> {
-        let fixing: Vec<Symmetry> = self.group.iter().copied().filter(|&g| tour.is_fixed_by(g)).collect();
-        let same_diagram = |g: Symmetry, h: Symmetry| {
-            fixing
-                .iter()
-                .any(|s| self.speller.cells.iter().all(|&cell| g.apply(s.apply(cell)) == h.apply(cell)))
-        };
-        let mut kept: Vec<usize> = Vec::with_capacity(self.group.len());
+    /// The indices of symmetries that give each diagram of a tour once, given all the board's
+    /// symmetries that fix it: the first of each coset.
+    pub fn orientations(&self, fixed_by: &[Symmetry]) -> Vec<usize> {
+        // On a very narrow board, a product may be another name for a member of the group.
+        let alike =
+            |g: Symmetry, h: Symmetry| self.speller.cells.iter().all(|&cell| g.apply(cell) == h.apply(cell));
+        let (mut kept, mut covered) = (Vec::new(), Vec::new());
         for (index, &g) in self.group.iter().enumerate() {
-            if fixing.len() == 1 || !kept.iter().any(|&earlier| same_diagram(self.group[earlier], g)) {
+            if !covered.iter().any(|&earlier| alike(g, earlier)) {
                 kept.push(index);
+                covered.extend(fixed_by[1..].iter().map(|fixing| fixing.then(g)));
             }
         }
         kept

@@ -29,23 +29,24 @@ impl Tour {
     /// Fills in `places`, and finds the first fault if there is one.
     pub(super) fn validate(&mut self, family: &Family) -> Result<(), Fault> {
         let (board, piece) = (family.board(), family.piece());
-        for (place, &cell) in self.cells.iter().enumerate() {
-            if !board.contains(cell) {
-                return Err(Fault::OffBoard { step: place + 1, cell });
-            }
-            match std::mem::replace(&mut self.places[self.size.index(cell)], place as u32) {
-                UNVISITED => {}
-                first => return Err(Fault::Repeated { first: first as usize + 1, second: place + 1, cell }),
+        let check = |cells: [Cell; 2], steps: [usize; 2]| match board.step_between(piece, cells[0], cells[1])
+        {
+            Some(_) => Ok(()),
+            None => Err(Fault::NotAMove { steps, cells, piece: piece.clone() }),
+        };
+        for span in (0..self.stops.len()).map(|circuit| self.span(circuit)).collect::<Vec<_>>() {
+            for place in span.clone() {
+                let (cell, step) = (self.cells[place], place + 1);
+                if !board.contains(cell) {
+                    return Err(Fault::OffBoard { step, cell });
+                }
+                match std::mem::replace(&mut self.places[self.size.index(cell)], place as u32) {
+                    UNVISITED if place > span.start => check([self.cells[place - 1], cell], [place, step])?,
+                    UNVISITED => {}
+                    first => return Err(Fault::Repeated { first: first as usize + 1, second: step, cell }),
+                }
             }
         }
-        let check = |cells: [Cell; 2]| match board.step_between(piece, cells[0], cells[1]) {
-            Some(_) => Ok(()),
-            None => {
-                let steps = cells.map(|cell| self.places[self.size.index(cell)] as usize + 1);
-                Err(Fault::NotAMove { steps, cells, piece: piece.clone() })
-            }
-        };
-        self.circuits().flat_map(<[Cell]>::array_windows).try_for_each(|&cells| check(cells))?;
         if self.cells.len() < board.cell_count() {
             return Err(Fault::Stops { visited: self.cells.len(), cells: board.cell_count() });
         }
@@ -53,7 +54,10 @@ impl Tour {
             return Err(Fault::Circuits(self.stops.len()));
         }
         self.circuits().filter(|_| self.kind != Kind::Open).try_for_each(|circuit| match *circuit {
-            [first, _, .., last] => check([last, first]),
+            [first, _, .., last] => check(
+                [last, first],
+                [last, first].map(|cell| self.places[self.size.index(cell)] as usize + 1),
+            ),
             _ => Err(Fault::ShortCircuit),
         })
     }

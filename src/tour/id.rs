@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::Tour;
 use crate::family::Family;
 use crate::words::join;
 
@@ -13,7 +12,16 @@ pub struct Id([u8; 21]);
 impl Id {
     /// The id as text.
     pub fn as_str(&self) -> &str {
-        str::from_utf8(&self.0).expect("an id is ASCII")
+        str::from_utf8(&self.0).expect("an id is made from text")
+    }
+}
+
+impl TryFrom<&str> for Id {
+    type Error = std::array::TryFromSliceError;
+
+    /// Any text of an id's length passes.
+    fn try_from(text: &str) -> Result<Self, Self::Error> {
+        text.as_bytes().try_into().map(Self)
     }
 }
 
@@ -25,27 +33,25 @@ impl fmt::Display for Id {
 
 /// Makes the ids of one board, piece and kind.
 #[derive(Clone, Debug)]
-pub struct IdScheme {
-    /// The fields that all these ids share, and then the last tour's cells.
-    text: String,
-    shared: usize,
-}
+pub struct IdScheme(blake3::Hasher);
 
 impl IdScheme {
     /// The scheme for a family. Required ends, symmetry and pattern play no part.
     pub fn new(family: &Family) -> Self {
         let board = family.board();
         let (size, holes, wrap) = (board.size(), join(board.holes(), ","), board.wrap());
-        let text = format!("{size};{holes};{wrap};{};{};", family.piece().figures(), family.kind());
-        Self { shared: text.len(), text }
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(
+            format!("{size};{holes};{wrap};{};{};", family.piece().figures(), family.kind()).as_bytes(),
+        );
+        Self(hasher)
     }
 
-    /// The id of a tour that is in canonical form under the board's full group.
-    pub fn id(&mut self, canonical: &Tour) -> Id {
-        self.text.truncate(self.shared);
-        canonical.push_text(&mut self.text);
+    /// The id of the tour whose canonical form, under the board's full group, prints as `cells`.
+    pub fn id(&self, cells: &str) -> Id {
         let mut id = [b't'; 21];
-        id[1..].copy_from_slice(&blake3::hash(self.text.as_bytes()).to_hex().as_bytes()[..20]);
+        id[1..]
+            .copy_from_slice(&self.0.clone().update(cells.as_bytes()).finalize().to_hex().as_bytes()[..20]);
         Id(id)
     }
 }

@@ -173,6 +173,11 @@ impl Tour {
         g.is_identity() || self.moves().all(|[from, to]| self.has_move([g.apply(from), g.apply(to)]))
     }
 
+    /// Those of `group` that map the diagram onto itself.
+    pub fn fixed_by(&self, group: &[Symmetry]) -> impl Iterator<Item = Symmetry> {
+        group.iter().copied().filter(|&g| self.is_fixed_by(g))
+    }
+
     /// Appends the printed form.
     pub fn push_text(&self, text: &mut String) {
         for (number, circuit) in self.circuits().enumerate() {
@@ -209,7 +214,7 @@ fn around(circuit: &[Cell], at: usize) -> [Cell; 2] {
 
 impl fmt::Display for Tour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::new();
+        let mut text = String::with_capacity(4 * self.cells.len());
         self.push_text(&mut text);
         f.write_str(&text)
     }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::{Canonicaliser, Packer, Tour};
 use crate::family::Family;
 
-/// A cell's name and a space, padded; the last byte is their length.
-type Name = [u8; 16];
+/// A cell's name and a space, padded; the last byte is their length. Within the search's
+/// limit on area, no name has more than six characters.
+type Name = [u8; 8];
 
-/// Longer than any line: 256 names of at most 10 bytes, and the bars between 85 circuits.
-const LINE: usize = 4096;
+/// Longer than any line: 256 names of at most 7 bytes, and the bars between 85 circuits.
+const LINE: usize = 2048;
 
 /// Writes normal forms as [`Tour`] prints them, but by copying names from tables.
 #[derive(Clone, Debug)]
@@ -31,7 +32,7 @@ impl Printer {
             for (cell, name) in family.board().cells().zip(names) {
                 let text = format!("{} ", g.apply(cell));
                 name[..text.len()].copy_from_slice(text.as_bytes());
-                name[15] = text.len() as u8;
+                name[7] = text.len() as u8;
             }
         }
         Self { canonicaliser, packer, names: names.into(), twice: [0; _], line: [0; _] }
@@ -48,12 +49,11 @@ impl Printer {
     pub fn diagrams(&mut self, tour: &Tour, count: u64, out: &mut Vec<u8>) {
         self.load(tour);
         if count == self.names.len() as u64 {
-            (0..self.names.len()).for_each(|symmetry| self.image(tour, symmetry, out));
-        } else {
-            self.canonicaliser
-                .orientations(tour)
-                .into_iter()
-                .for_each(|symmetry| self.image(tour, symmetry, out));
+            return (0..self.names.len()).for_each(|symmetry| self.image(tour, symmetry, out));
+        }
+        let fixed_by: Vec<_> = tour.fixed_by(self.canonicaliser.group()).collect();
+        for symmetry in self.canonicaliser.orientations(&fixed_by) {
+            self.image(tour, symmetry, out);
         }
     }
 
@@ -76,7 +76,7 @@ impl Printer {
             length = route.unwound().fold(length, |length, place| {
                 let name = &names[usize::from(twice[(2 * route.offset() + place) % 512])];
                 line[length % LINE..][..name.len()].copy_from_slice(name);
-                length + usize::from(name[15])
+                length + usize::from(name[7])
             });
             line[length..length + 2].copy_from_slice(b"| ");
             length += 2;

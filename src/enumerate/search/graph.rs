@@ -1,8 +1,7 @@
 //! A family's cells and moves as small numbers.
 
 use crate::board::{Cell, Symmetry};
-use crate::family::{Family, Kind};
-use crate::tour::Tour;
+use crate::family::Family;
 
 /// A cell's place in the sweep order.
 pub type Vertex = u8;
@@ -84,41 +83,5 @@ impl Graph {
             .iter()
             .map(|&[from, to]| self.id(images[usize::from(from)], images[usize::from(to)]))
             .collect()
-    }
-
-    /// Follows a finished set of moves into `tour`; an open tour from `start`.
-    pub fn trace(&self, moves: &[u64], start: Vertex, tour: &mut Tour) {
-        // For each cell, the exclusive or of its neighbours; and above that, the last one seen.
-        let mut links = [0u16; 256];
-        for (pairs, &(mut word)) in self.moves.chunks(64).zip(moves) {
-            while word != 0 {
-                let [from, to] = pairs[word.trailing_zeros() as usize];
-                for (at, next) in [(usize::from(from), to), (usize::from(to), from)] {
-                    links[at] = (links[at] & 0xff) ^ u16::from_le_bytes([next, next]);
-                }
-                word &= word - 1;
-            }
-        }
-        let links = &links;
-        let walk = |start: Vertex| {
-            let [both, one] = links[usize::from(start)].to_le_bytes();
-            let (mut before, mut at) = (both ^ one, start);
-            (0..self.cells.len()).map(move |_| {
-                (before, at) = (at, links[usize::from(at)] as Vertex ^ before);
-                before
-            })
-        };
-        tour.clear();
-        if self.family.kind() != Kind::Pseudo {
-            return tour.push_circuit(walk(start).map(|vertex| self.cell(vertex)));
-        }
-        let mut seen = [false; 256];
-        for start in self.vertices() {
-            if !seen[usize::from(start)] {
-                let circuit =
-                    walk(start).take_while(|&at| !std::mem::replace(&mut seen[usize::from(at)], true));
-                tour.push_circuit(circuit.map(|vertex| self.cell(vertex)));
-            }
-        }
     }
 }

@@ -1,9 +1,11 @@
 //! From the move sets that a search finds to counted and encoded tours.
 
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::leader::Tie;
+use super::tracer::Tracer;
 use super::{Origin, Search};
 use crate::enumerate::Tally;
 use crate::family::Kind;
@@ -26,26 +28,46 @@ pub struct Batch {
 const BATCH_BYTES: usize = 1 << 18;
 const BATCH_AGE: Duration = Duration::from_millis(20);
 
-/// One thread's buffers.
+/// The buffers of consumed batches. Fresh ones would cost a fault for every page.
+#[derive(Default)]
+pub struct Buffers(Mutex<Vec<Vec<u8>>>);
+
+impl Buffers {
+    fn take(&self) -> Vec<u8> {
+        let used = self.0.lock().ok().and_then(|mut buffers| buffers.pop());
+        used.unwrap_or_else(|| Vec::with_capacity(BATCH_BYTES + BATCH_BYTES / 8))
+    }
+
+    pub fn recycle(&self, mut buffer: Vec<u8>) {
+        buffer.clear();
+        if let (1.., Ok(mut buffers)) = (buffer.capacity(), self.0.lock()) {
+            buffers.push(buffer);
+        }
+    }
+}
+
+/// One thread's share of the gathering.
 pub struct Harvest<'a> {
     search: &'a Search,
+    buffers: &'a Buffers,
     encoder: Option<Encoder<'a>>,
     /// For a pattern, which bundles alone may not ensure.
     membership: Option<Membership>,
-    tour: Tour,
+    tracer: Tracer<'a>,
     batch: Batch,
     begun: Instant,
 }
 
 impl<'a> Harvest<'a> {
-    pub fn new(search: &'a Search, encoder: Option<Encoder<'a>>) -> Self {
+    pub fn new(search: &'a Search, buffers: &'a Buffers, encoder: Option<Encoder<'a>>) -> Self {
         let family = &search.graph.family;
         let membership = family.pattern().map(|_| Membership::new(family));
         Self {
             search,
+            buffers,
             encoder,
             membership,
-            tour: Tour::blank(family),
+            tracer: Tracer::new(&search.graph),
             batch: Batch::default(),
             begun: Instant::now(),
         }
@@ -77,18 +99,16 @@ impl<'a> Harvest<'a> {
                 Some(fixing) => (group.symmetries.len() / (sure + fixing)) as u64,
             };
             if pseudo || self.encoder.is_some() {
-                graph.trace(moves, origin.ends.map_or(0, |ends| ends[0]), &mut self.tour);
-                let refused = |membership: &Membership| !membership.admits(&self.tour);
-                if pseudo
-                    && (self.tour.circuits().len() == 1 || self.membership.as_ref().is_some_and(refused))
-                {
+                let tour = self.tracer.trace(moves, origin.ends.map_or(0, |ends| ends[0]));
+                let refused = |membership: &Membership| !membership.admits(tour);
+                if pseudo && (tour.circuits().len() == 1 || self.membership.as_ref().is_some_and(refused)) {
                     continue;
                 }
                 if let Some(encode) = &mut self.encoder {
-                    if self.batch.bytes.is_empty() {
-                        self.batch.bytes.reserve(BATCH_BYTES + BATCH_BYTES / 8);
+                    if self.batch.bytes.capacity() == 0 {
+                        self.batch.bytes = self.buffers.take();
                     }
-                    encode(&self.tour, diagrams, &mut self.batch.bytes);
+                    encode(tour, diagrams, &mut self.batch.bytes);
                 }
             }
             self.batch.tally += Tally { distinct: 1, diagrams };

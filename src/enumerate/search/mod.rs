@@ -10,6 +10,7 @@ mod graph;
 mod harvest;
 mod leader;
 mod partial;
+mod tracer;
 mod tree;
 
 use std::ops::ControlFlow;
@@ -17,21 +18,27 @@ use std::ops::ControlFlow;
 use bundles::Bundles;
 use explorer::Explorer;
 use graph::{Graph, Vertex};
-use harvest::Harvest;
 pub(crate) use harvest::{Batch, Encoder};
+use harvest::{Buffers, Harvest};
 use leader::{Group, Tie};
 use tree::{Node, Survey, Tree};
 
 use super::Shard;
-use crate::board::{Cell, Symmetry};
+use crate::board::{Board, Cell, Symmetry};
 use crate::family::{Colours, Family, Kind};
 use crate::ordered::{self, Outlet};
 use crate::progress::Progress;
 
-/// A board with more cells than the search takes.
+/// A board that is larger than the search takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the search takes boards of up to {most} cells, and this one has {0}: `tourcat count` counts long boards, and `tourcat solve` finds one tour", most = Search::MAX_CELLS)]
-pub struct TooManyCells(pub usize);
+#[error(
+    "the search takes up to {} cells, within a rectangle of {}, and this board has {cells}: `tourcat count` counts long boards, and `tourcat solve` finds one tour",
+    Search::MAX_CELLS,
+    Search::MAX_AREA
+)]
+pub struct TooManyCells {
+    cells: usize,
+}
 
 /// Roughly how big a search is.
 #[derive(Clone, Copy, Debug)]
@@ -88,12 +95,22 @@ impl Search {
     /// The most cells that a searched board may have.
     pub const MAX_CELLS: usize = 256;
 
+    /// The most cells and holes together.
+    pub const MAX_AREA: usize = 1 << 16;
+
+    /// Whether a board is within those limits.
+    pub fn fits(board: &Board) -> Result<(), TooManyCells> {
+        let cells = board.cell_count();
+        if cells <= Self::MAX_CELLS && board.size().area() <= Self::MAX_AREA {
+            Ok(())
+        } else {
+            Err(TooManyCells { cells })
+        }
+    }
+
     /// The search for all of `family`.
     pub fn new(family: &Family) -> Result<Self, TooManyCells> {
-        match family.board().cell_count() {
-            ..=Self::MAX_CELLS => Ok(Self::with_openings(family, &leads(family), &[Vec::new()])),
-            cells => Err(TooManyCells(cells)),
-        }
+        Self::fits(family.board()).map(|()| Self::with_openings(family, &leads(family), &[Vec::new()]))
     }
 
     /// The search for the tours that have all the moves of one of `openings`, a list that the
@@ -168,8 +185,9 @@ impl Search {
         let units = (0..).zip(tree.units(depth)).filter(|(number, _)| self.shard.holds(*number));
         let nodes = survey.nodes() / parts / self.positions.len().max(1) as f64;
 
+        let buffers = Buffers::default();
         let hire = || {
-            let (tree, mut harvest) = (&tree, Harvest::new(self, encoder()));
+            let (tree, mut harvest) = (&tree, Harvest::new(self, &buffers, encoder()));
             let mut memory: Option<(usize, Explorer<C, M>)> = None;
             move |(_, unit): (u64, Node<C, M, P>), outlet: &Outlet<Batch>| {
                 let position = unit.origin.position;
@@ -186,7 +204,9 @@ impl Search {
         progress.begin("searching", (survey.tours / parts) as u64);
         ordered::run(units, hire, |batch| {
             progress.advance(batch.tally.distinct);
-            consume(&batch)
+            let flow = consume(&batch);
+            buffers.recycle(batch.bytes);
+            flow
         })
     }
 

@@ -1,0 +1,64 @@
+//! A family's tours in one SQLite file: the pipeline that writes it, and the ways to read it.
+
+mod build;
+mod columns;
+mod contents;
+mod error;
+mod filter;
+mod merge;
+mod query;
+mod record;
+mod rows;
+mod schema;
+mod sql;
+mod store;
+mod summary;
+mod verify;
+
+use std::path::{Path, PathBuf};
+
+pub use build::{Build, Method};
+pub use columns::{COLUMNS, Column, Entry, SqlType, definitions};
+use error::At;
+pub use error::Error;
+pub use filter::{Filter, Label};
+pub use merge::merge;
+pub use record::Record;
+use rusqlite::Connection;
+pub use schema::FORMAT;
+pub use summary::Summary;
+pub use verify::{Departure, Finding};
+
+/// A catalogue, open for reading. It sees the file as it was when it was opened, and a rebuild
+/// that has something to change waits until it is dropped.
+#[derive(Debug)]
+pub struct Catalogue {
+    path: PathBuf,
+    connection: Connection,
+    record: Record,
+}
+
+impl Catalogue {
+    /// Opens the catalogue at `path`. It creates nothing.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let mut connection = schema::read(path)?.ok_or_else(|| Error::Missing(path.to_owned()))?;
+        let record = Record::read(&connection, path)?;
+        connection.authorizer(Some(query::authorise)).at(path)?;
+        Ok(Self { path: path.to_owned(), connection, record })
+    }
+
+    /// What the catalogue says about itself.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// Whether the file at `path` is a catalogue, or a database that cannot be told from one just now.
+pub fn is_catalogue(path: &Path) -> bool {
+    !matches!(schema::read(path), Ok(None) | Err(Error::NotACatalogue(_) | Error::Storage { .. }))
+}

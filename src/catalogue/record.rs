@@ -1,0 +1,88 @@
+//! What a catalogue says about itself.
+
+use std::path::Path;
+
+use rusqlite::Connection;
+
+use super::error::{At, Error};
+use super::sql;
+use crate::enumerate::{Shard, Tally};
+use crate::family::Family;
+use crate::table::{Table, Value};
+
+/// The one row of the table `catalogue`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// The tours that the file is for.
+    pub family: Family,
+    /// Which part of them it holds.
+    pub shard: Shard,
+    /// The methods that found them.
+    pub methods: String,
+    /// The version of tourcat that stored them.
+    pub program_version: String,
+    /// How many there are.
+    pub tally: Tally,
+    /// The hash of their rows, in hexadecimal.
+    pub digest: String,
+}
+
+impl Record {
+    /// Whether every tour of the family is here.
+    pub fn is_complete(&self) -> bool {
+        self.shard == Shard::WHOLE
+    }
+
+    /// What the file holds, in words.
+    pub fn title(&self) -> String {
+        title(&self.family, self.shard)
+    }
+
+    pub(super) fn to_table(&self) -> Table {
+        let family = self.family.fields().map(|(name, value)| (name, value.into()));
+        let rest = [
+            ("shard", Value::text(self.shard)),
+            ("complete", self.is_complete().into()),
+            ("methods", Value::text(&self.methods)),
+            ("program_version", Value::text(&self.program_version)),
+            ("distinct_tours", self.tally.distinct.into()),
+            ("diagrams", self.tally.diagrams.into()),
+            ("digest", Value::text(&self.digest)),
+        ];
+        let (names, values): (Vec<_>, Vec<_>) =
+            [("family", Value::text(&self.family))].into_iter().chain(family).chain(rest).unzip();
+        Table::new(names, [values])
+    }
+
+    pub(super) fn read(connection: &Connection, path: &Path) -> Result<Self, Error> {
+        let table = sql::table(connection, "SELECT * FROM catalogue").at(path)?;
+        let parse = || -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
+            let [row] = &table.rows[..] else {
+                return Err(format!("it has {} rows", table.rows.len()).into());
+            };
+            let field = |name: &str| {
+                table.columns.iter().position(|column| column == name).map(|column| row[column].to_string())
+            };
+            let text = |name: &str| field(name).unwrap_or_default();
+            Ok(Self {
+                family: Family::from_fields(field)?,
+                shard: text("shard").parse()?,
+                methods: text("methods"),
+                program_version: text("program_version"),
+                tally: Tally {
+                    distinct: text("distinct_tours").parse()?,
+                    diagrams: text("diagrams").parse()?,
+                },
+                digest: text("digest"),
+            })
+        };
+        parse().map_err(|cause| Error::Damaged {
+            path: path.to_owned(),
+            cause: format!("in the table catalogue, {cause}"),
+        })
+    }
+}
+
+pub(super) fn title(family: &Family, shard: Shard) -> String {
+    if shard == Shard::WHOLE { format!("the {family}") } else { format!("part {shard} of the {family}") }
+}

@@ -1,0 +1,183 @@
+//! Classifies a catalogue's contents into the rows of its tables.
+
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, Range};
+
+use super::columns::{COLUMNS, Entry, definitions};
+use super::contents::Contents;
+use super::{Error, Record};
+use crate::board::Symmetry;
+use crate::classify::Classifier;
+use crate::enumerate::angles::Cases;
+use crate::enumerate::{Shard, Tally};
+use crate::family::Family;
+use crate::ordered::{self, Outlet};
+use crate::progress::Progress;
+use crate::table::{Table, Value};
+use crate::tour::{Canonicaliser, Tour};
+use crate::words::join;
+
+/// A row of `tours`.
+pub(super) type Row<'a> = [Value<'a>; COLUMNS.len()];
+
+/// Appends a value to the text that a digest is the hash of: the rows of `tours` in order, a line
+/// each, with a tab between fields and nothing for NULL.
+#[inline]
+pub(super) fn push_field(column: usize, value: &Value, text: &mut String) {
+    value.push_to(text);
+    text.push(if column + 1 == COLUMNS.len() { '\n' } else { '\t' });
+}
+
+/// A value whose text, if any, lies in its chunk's.
+enum Field {
+    Null,
+    Integer(i64),
+    Text(Range<u32>),
+}
+
+/// Consecutive rows.
+#[derive(Default)]
+struct Chunk {
+    text: String,
+    fields: Vec<Field>,
+    diagrams: u64,
+    groups: BTreeSet<Vec<Symmetry>>,
+}
+
+/// What is known once every row has been made.
+pub(super) struct Totals {
+    tally: Tally,
+    digest: String,
+    /// The values of `fixed_by`.
+    groups: BTreeSet<Vec<Symmetry>>,
+}
+
+impl Contents {
+    /// Visits the rows of `tours` in order, while other threads classify the next ones.
+    pub fn each_row(
+        &self,
+        progress: &dyn Progress,
+        mut visit: impl FnMut(&Row) -> Result<(), Error>,
+    ) -> Result<Totals, Error> {
+        const ROWS: usize = 256;
+        let classifier = Classifier::new(&self.family);
+        let hire = || {
+            let (mut classifier, mut tour, mut cells) =
+                (classifier.clone(), Tour::blank(&self.family), String::new());
+            move |first: usize, outlet: &Outlet<Chunk>| {
+                let mut chunk =
+                    Chunk { fields: Vec::with_capacity(ROWS * COLUMNS.len()), ..Chunk::default() };
+                for index in first..self.len().min(first + ROWS) {
+                    self.unpack(index, &mut tour);
+                    cells.clear();
+                    tour.push_text(&mut cells);
+                    let properties = classifier.classify_canonical(&tour, &cells);
+                    chunk.push(Entry {
+                        number: Some(index as u64 + 1),
+                        cells: &cells,
+                        properties: &properties,
+                    });
+                }
+                outlet.send(chunk)
+            }
+        };
+        let (mut hasher, mut tally, mut groups) = (blake3::Hasher::new(), Tally::default(), BTreeSet::new());
+        let outcome = ordered::run((0..self.len()).step_by(ROWS), hire, |mut chunk| {
+            let rows = chunk.fields.as_chunks::<{ COLUMNS.len() }>().0;
+            let value = |field: &Field| match *field {
+                Field::Null => Value::Null,
+                Field::Integer(integer) => Value::Integer(integer),
+                Field::Text(Range { start, end }) => chunk.text[start as usize..end as usize].into(),
+            };
+            if let Err(error) = rows.iter().try_for_each(|fields| visit(&fields.each_ref().map(value))) {
+                return ControlFlow::Break(error);
+            }
+            hasher.update(chunk.text.as_bytes());
+            tally += Tally { distinct: rows.len() as u64, diagrams: chunk.diagrams };
+            groups.append(&mut chunk.groups);
+            progress.advance(rows.len() as u64);
+            if progress.interrupted() {
+                ControlFlow::Break(Error::Interrupted)
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        outcome
+            .break_value()
+            .map_or_else(|| Ok(Totals { tally, digest: hasher.finalize().to_string(), groups }), Err)
+    }
+
+    /// The small tables by name, as they should be, but for `catalogue`.
+    pub fn other_tables(&self, totals: &Totals) -> [(&'static str, Table); 4] {
+        let canonicaliser = Canonicaliser::new(&self.family);
+        let group = canonicaliser.group();
+        let orientations = totals.groups.iter().flat_map(|fixed_by| {
+            let row = move |index: usize| [join(fixed_by, " ").into(), Value::text(group[index])];
+            canonicaliser.orientations(fixed_by).into_iter().map(row)
+        });
+        let cells = self.family.board().cells();
+        let images = group.iter().flat_map(|&g| {
+            cells.clone().map(move |cell| [Value::text(g), Value::text(cell), Value::text(g.apply(cell))])
+        });
+        [
+            ("angle_cases", self.angle_cases()),
+            ("orientations", Table::new(["fixed_by", "transform"], orientations)),
+            ("cell_images", Table::new(["transform", "cell", "image"], images)),
+            ("column_definitions", definitions()),
+        ]
+    }
+
+    fn angle_cases(&self) -> Table {
+        let mut table = Table {
+            columns: ["number", "pair", "at_c4", "at_d3", "eliminated", "tours"].map(String::from).into(),
+            rows: Vec::new(),
+        };
+        if self.family == Family::jelliss() {
+            let cases = Cases::derive();
+            let mut tours = vec![0u64; cases.all().len()];
+            for [one, other] in (0..self.len()).map(|index| cases.shown_by(&self.tour(index))) {
+                tours[one] += 1;
+                tours[other] += u64::from(other != one);
+            }
+            for ((number, case), tours) in (1u64..).zip(cases.all()).zip(tours) {
+                let [at_c4, at_d3] = case.paths.map(|path| join(path, "-").into());
+                let (reason, shown) =
+                    (case.elimination.as_ref().map(Value::text), case.elimination.is_none().then_some(tours));
+                table.rows.push(vec![
+                    number.into(),
+                    join(case.pair, "").into(),
+                    at_c4,
+                    at_d3,
+                    reason.into(),
+                    shown.into(),
+                ]);
+            }
+        }
+        table
+    }
+}
+
+impl Chunk {
+    fn push(&mut self, entry: Entry) {
+        for (place, column) in COLUMNS.iter().enumerate() {
+            let (value, start) = ((column.value)(entry), self.text.len() as u32);
+            push_field(place, &value, &mut self.text);
+            self.fields.push(match value {
+                Value::Null => Field::Null,
+                Value::Integer(integer) => Field::Integer(integer),
+                _ => Field::Text(start..self.text.len() as u32 - 1),
+            });
+        }
+        self.diagrams += entry.properties.diagrams as u64;
+        if !self.groups.contains(&entry.properties.fixed_by) {
+            self.groups.insert(entry.properties.fixed_by.clone());
+        }
+    }
+}
+
+impl Totals {
+    pub fn record(&self, family: &Family, shard: Shard, methods: String) -> Record {
+        let (family, program_version) = (family.clone(), crate::VERSION.to_owned());
+        Record { family, shard, methods, program_version, tally: self.tally, digest: self.digest.clone() }
+    }
+}

@@ -1,0 +1,53 @@
+//! Between SQLite's values and a table's.
+
+use std::fmt::Write;
+
+use rusqlite::types::{ToSqlOutput, ValueRef};
+use rusqlite::{Connection, Row, ToSql};
+
+use crate::table::{Table, Value};
+
+impl<'a> From<ValueRef<'a>> for Value<'a> {
+    /// A blob becomes its SQL literal.
+    #[inline]
+    fn from(value: ValueRef<'a>) -> Self {
+        match value {
+            ValueRef::Null => Self::Null,
+            ValueRef::Integer(integer) => Self::Integer(integer),
+            ValueRef::Real(real) => Self::Real(real),
+            ValueRef::Text(text) => Self::Text(String::from_utf8_lossy(text)),
+            ValueRef::Blob(bytes) => {
+                let mut literal = String::from("x'");
+                bytes.iter().for_each(|byte| _ = write!(literal, "{byte:02x}"));
+                (literal + "'").into()
+            }
+        }
+    }
+}
+
+impl ToSql for Value<'_> {
+    #[inline]
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        Ok(match self {
+            Self::Null => ToSqlOutput::Borrowed(ValueRef::Null),
+            Self::Integer(integer) => ToSqlOutput::Borrowed(ValueRef::Integer(*integer)),
+            Self::Big(big) => big.to_string().into(),
+            Self::Real(real) => (*real).into(),
+            Self::Text(text) => text.as_ref().into(),
+        })
+    }
+}
+
+/// The values of a row.
+#[inline]
+pub(super) fn values<'a>(row: &'a Row) -> impl Iterator<Item = Value<'a>> {
+    (0..row.as_ref().column_count()).map(|column| row.get_ref_unwrap(column).into())
+}
+
+/// The whole result of a query.
+pub(super) fn table(connection: &Connection, sql: &str) -> rusqlite::Result<Table> {
+    let mut statement = connection.prepare(sql)?;
+    let columns = statement.column_names().into_iter().map(String::from).collect();
+    let rows = statement.query_map([], |row| Ok(values(row).map(Value::into_owned).collect()))?;
+    Ok(Table { columns, rows: rows.collect::<Result<_, _>>()? })
+}

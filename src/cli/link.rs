@@ -1,0 +1,185 @@
+use std::io;
+use std::ops::ControlFlow;
+
+use anyhow::{bail, ensure};
+use num_bigint::BigUint;
+
+use super::options::{Database, ReadingOptions, TableOptions};
+use super::source::{Chosen, Source};
+use super::terminal::note;
+use super::{Status, usage};
+use crate::catalogue::Filter;
+use crate::construct::link::{self, Cuts, Linker, Linking, Seen};
+use crate::family::{Family, Kind};
+use crate::output::Output;
+use crate::table::{Table, TableWriter, Value};
+use crate::words::join;
+
+/// Link a pseudotour's circuits into tours, or close an open tour
+///
+/// A simple linking deletes one move from each circuit. `tourcat draw --linked-from` shows its polygon.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  tourcat link collini --count\n  tourcat link squares-and-diamonds --symmetric half-turn --limit 3\n  tourcat solve --board 8x8 | tourcat link -"
+)]
+#[command(mut_arg("kind", |kind| kind.help("The kind of tour to make [default: closed]")))]
+pub struct Args {
+    /// squares-and-diamonds, collini, numbers or ids in the catalogue, or files [default: the whole catalogue]
+    #[arg(value_name = "NAME|NUMBER|ID|FILE")]
+    sources: Vec<Source>,
+
+    /// Print only how many linkings each has
+    #[arg(long)]
+    count: bool,
+
+    /// Delete two moves from each circuit
+    #[arg(long)]
+    double: bool,
+
+    /// List one linking of each distinct tour, or with --count, count those too
+    #[arg(long)]
+    distinct: bool,
+
+    /// Stop after this many linkings
+    #[arg(long, value_name = "N", conflicts_with = "count")]
+    limit: Option<u64>,
+
+    #[command(flatten)]
+    database: Database,
+
+    #[command(flatten)]
+    table: TableOptions,
+
+    #[command(flatten)]
+    reading: ReadingOptions,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let options = &self.reading.family.tours;
+        if options.kind == Some(Kind::Pseudo) || options.pattern.is_some() {
+            return usage(
+                "a linking is a tour, closed or open: to link the pseudotours of a pattern, build their catalogue and give it with --db",
+            );
+        }
+        let chosen = self.chosen()?;
+        for one in &chosen {
+            let plain_closing = !(self.count || self.double || options.symmetric.is_some())
+                && self.family(one)?.kind() == Kind::Closed;
+            match one.tour.kind() {
+                Kind::Closed => bail!(
+                    "{} is a closed tour already: linking takes a pseudotour or an open tour",
+                    one.origin
+                ),
+                Kind::Open if !plain_closing => {
+                    return usage(
+                        "an open tour can only be closed: leave out --count, --double, --symmetric and --kind",
+                    );
+                }
+                _ => {}
+            }
+        }
+        self.table
+            .destination
+            .write(|out| if self.count { self.counts(&chosen, out) } else { self.list(&chosen, out) })
+    }
+
+    fn chosen(&self) -> anyhow::Result<Vec<Chosen>> {
+        const MOST: u64 = 1_000_000;
+        if !self.sources.is_empty() {
+            return Source::all(&self.sources, &self.database, &self.reading.for_linking());
+        }
+        let catalogue = self.database.open()?;
+        let record = catalogue.record();
+        ensure!(
+            record.family.kind() != Kind::Closed,
+            "{} holds {}: name a pseudotour, such as collini, or a catalogue of them with --db",
+            catalogue.path().display(),
+            record.title()
+        );
+        ensure!(record.tally.distinct <= MOST, "at most {MOST} are linked at once: give their numbers");
+        Ok(Chosen::from_catalogue(&catalogue, &Filter::default())?)
+    }
+
+    /// The tours that are wanted from `one`.
+    fn family(&self, one: &Chosen) -> anyhow::Result<Family> {
+        let options = &self.reading.family.tours;
+        let kind = options.kind.unwrap_or(if options.ends().are_free() { Kind::Closed } else { Kind::Open });
+        Ok(one.family.whole(kind).with_ends(options.ends())?.with_symmetry(options.symmetric))
+    }
+
+    fn cuts(&self) -> Cuts {
+        if self.double { Cuts::Double } else { Cuts::Simple }
+    }
+
+    fn counts(&self, chosen: &[Chosen], out: &mut Output) -> anyhow::Result<Status> {
+        let distinct = self.distinct || self.reading.family.tours.symmetric.is_some();
+        let row = |one: &Chosen| {
+            let family = self.family(one)?;
+            let (linker, mut row) =
+                (Linker::new(&family, &one.tour, self.cuts())?, vec![Value::text(&one.origin)]);
+            if distinct {
+                let (diagrams, distinct) = linker.tally()?;
+                row.extend([diagrams.into(), distinct.into()]);
+            } else {
+                row.push(BigUint::from(linker.count()?).into());
+            }
+            Ok(row)
+        };
+        let columns = ["pseudotour", "diagrams"].into_iter().chain(distinct.then_some("distinct_tours"));
+        Table::new(columns, chosen.iter().map(row).collect::<anyhow::Result<Vec<_>>>()?)
+            .write(self.table.format, out)?;
+        Ok(Status::Done)
+    }
+
+    fn list(&self, chosen: &[Chosen], out: &mut Output) -> anyhow::Result<Status> {
+        let mut writer = TableWriter::new(
+            self.table.format,
+            &["source", "polygon", "deleted", "inserted", "linking", "cells"],
+            out,
+        );
+        let (limit, mut written, mut status) = (self.limit.unwrap_or(u64::MAX), 0, Status::Done);
+        let mut seen = self.distinct.then(Seen::default);
+        for one in chosen.iter().filter(|_| limit > 0) {
+            let mut write = |linking: Linking| -> ControlFlow<io::Result<()>> {
+                let moves = |moves: &[[_; 2]]| join(moves.iter().map(|cells| join(cells, "-")), " ").into();
+                let polygon = (!linking.polygon.is_empty()).then(|| join(linking.polygon, " "));
+                written += 1;
+                let row = [
+                    one.origin.as_str().into(),
+                    polygon.into(),
+                    moves(linking.deleted),
+                    moves(linking.inserted),
+                    written.into(),
+                    Value::text(linking.tour),
+                ];
+                match writer.row(&row) {
+                    Ok(()) if written < limit => ControlFlow::Continue(()),
+                    stopped => ControlFlow::Break(stopped),
+                }
+            };
+            let family = self.family(one)?;
+            let flow = match (one.tour.kind(), &mut seen) {
+                (Kind::Open, _) => link::close(&family, &one.tour, &mut write).unwrap_or_else(|| {
+                    let (why, outcome) =
+                        family.obstruction().map_or((String::new(), Status::GaveUp), |why| {
+                            (format!(", and none can: {why}"), Status::Failed)
+                        });
+                    note!("No linkage polygon was found that closes {}{why}.", one.origin);
+                    status = outcome;
+                    ControlFlow::Continue(())
+                }),
+                (_, Some(seen)) => {
+                    Linker::new(&family, &one.tour, self.cuts())?.visit_distinct(seen, write)?
+                }
+                (_, None) => Linker::new(&family, &one.tour, self.cuts())?.visit(write)?,
+            };
+            if let ControlFlow::Break(stopped) = flow {
+                stopped?;
+                break;
+            }
+        }
+        writer.finish()?;
+        Ok(status)
+    }
+}

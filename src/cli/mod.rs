@@ -1,0 +1,158 @@
+//! The command line. Each command parses its options, calls the library and prints.
+
+mod build;
+mod count;
+mod draw;
+mod enumerate;
+mod export;
+mod identify;
+mod input;
+mod link;
+mod list;
+mod magic;
+mod manual;
+mod merge;
+mod options;
+mod query;
+mod report;
+mod show;
+mod site;
+mod solve;
+mod source;
+mod terminal;
+mod verify;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use terminal::note;
+
+use crate::catalogue;
+use crate::count::CountError;
+use crate::family::FamilyError;
+
+/// Enumerate, count, catalogue, draw and construct knight's tours.
+///
+/// Start with `tourcat build`, which catalogues the closed tours of the 6x6 board.
+#[derive(Debug, Parser)]
+#[command(name = "tourcat", version, max_term_width = 100)]
+#[command(
+    after_help = "Example:\n  tourcat build\n\nExit codes: 0 done, 1 a failed check or an error, 2 wrong usage, 3 gave up, 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+/// Declares each command once: its name, and the module whose `Args` it runs.
+macro_rules! commands {
+    ($($name:ident => $module:ident,)+) => {
+        #[derive(Debug, Subcommand)]
+        enum Command {
+            $($name(Box<$module::Args>),)+
+        }
+
+        impl Command {
+            fn run(self) -> anyhow::Result<Status> {
+                match self {
+                    $(Self::$name(args) => args.run(),)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Build => build,
+    Query => query,
+    List => list,
+    Show => show,
+    Export => export,
+    Verify => verify,
+    Report => report,
+    Enumerate => enumerate,
+    Count => count,
+    Merge => merge,
+    Identify => identify,
+    Draw => draw,
+    Site => site,
+    Solve => solve,
+    Link => link,
+    Magic => magic,
+    Manual => manual,
+}
+
+/// How a command ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    Failed = 1,
+    Usage = 2,
+    GaveUp = 3,
+    Interrupted = 130,
+}
+
+impl Status {
+    fn of_check(passed: bool) -> Self {
+        if passed { Self::Done } else { Self::Failed }
+    }
+}
+
+/// Options that clap accepts one by one, but that make no sense together.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+fn usage<T>(message: impl ToString) -> anyhow::Result<T> {
+    Err(Usage(message.to_string()).into())
+}
+
+/// The whole command line's definition, from which the reference is made.
+pub fn command() -> clap::Command {
+    Cli::command()
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let run = || {
+        if let Some(threads) = cli.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        }
+        terminal::handle_interrupts()?;
+        cli.command.run()
+    };
+    let status = run().unwrap_or_else(|error| {
+        if is_closed_pipe(&error) {
+            return Status::Done;
+        }
+        note!("error: {error:#}");
+        status_of(&error)
+    });
+    ExitCode::from(status as u8)
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(catalogue::Error::Output(cause)) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn status_of(error: &anyhow::Error) -> Status {
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(catalogue::Error::Interrupted), _) => Status::Interrupted,
+        (Some(catalogue::Error::MethodNeedsJelliss(_)), _) => Status::Usage,
+        (_, Some(CountError::SweepCannotRequire | CountError::NoNets(_) | CountError::NoStarts)) => {
+            Status::Usage
+        }
+        _ if error.is::<Usage>() || error.is::<FamilyError>() => Status::Usage,
+        _ => Status::Failed,
+    }
+}

@@ -1,0 +1,188 @@
+//! Linkings by their definition: every way to delete so many moves from each circuit, and every
+//! way to join up the loose ends. It assumes nothing of polygons, so it can test the theorem.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use super::{Cuts, LinkError, Linking};
+use crate::board::Cell;
+use crate::construct::{follow, validated};
+use crate::family::{Family, Kind, Subgroup};
+use crate::tour::Tour;
+
+type Move = [Cell; 2];
+type Visitor<'v, B> = &'v mut dyn FnMut(Linking) -> ControlFlow<B>;
+
+const MOST_DELETIONS: f64 = 2e8;
+
+pub struct Relinker<'a> {
+    family: &'a Family,
+    pseudotour: &'a Tour,
+    cuts: Cuts,
+    /// For each cell, the neighbours that the pseudotour does not join it to.
+    unjoined: Vec<Vec<Cell>>,
+    /// For each cell, how many moves it has lost and not got back.
+    loose: Vec<u8>,
+    deleted: Vec<Move>,
+    inserted: Vec<Move>,
+}
+
+impl<'a> Relinker<'a> {
+    pub fn new(family: &'a Family, pseudotour: &'a Tour, cuts: Cuts) -> Self {
+        let (board, size) = (family.board(), pseudotour.size());
+        let unjoined = |cell: Cell| {
+            board
+                .neighbours(family.piece(), cell)
+                .into_iter()
+                .filter(|&next| !pseudotour.has_move([next, cell]))
+                .collect()
+        };
+        let unjoined = size.cells().map(unjoined).collect();
+        Self {
+            family,
+            pseudotour,
+            cuts,
+            unjoined,
+            loose: vec![0; size.area()],
+            deleted: Vec::new(),
+            inserted: Vec::new(),
+        }
+    }
+
+    /// Visits each linking that shares a position of the family's symmetry with the pseudotour.
+    pub fn visit<B>(
+        mut self,
+        mut visit: impl FnMut(Linking) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>, LinkError> {
+        let fixes = |subgroup: &Subgroup, tour: &Tour| subgroup.iter().all(|&g| tour.is_fixed_by(g));
+        let mut subgroups = self.family.subgroups();
+        subgroups.retain(|subgroup| fixes(subgroup, self.pseudotour));
+        let choices: Vec<_> =
+            subgroups.iter().map(|subgroup| self.choices(subgroup)).collect::<Result<_, _>>()?;
+        Ok(choices.iter().enumerate().try_for_each(|(position, choices)| {
+            let mut first_position =
+                |linking: Linking| match subgroups.iter().position(|subgroup| fixes(subgroup, linking.tour))
+                    == Some(position)
+                {
+                    true => visit(linking),
+                    false => ControlFlow::Continue(()),
+                };
+            self.delete(choices, &mut first_position)
+        }))
+    }
+
+    /// For each orbit of circuits, the symmetric sets of moves that it may lose.
+    fn choices(&self, subgroup: &Subgroup) -> Result<Vec<Vec<Vec<Move>>>, LinkError> {
+        let orbit = |moves: &[Move]| {
+            let (mut orbit, mut reached) = (BTreeSet::new(), moves.to_vec());
+            while let Some([a, b]) = reached.pop() {
+                if orbit.insert([a.min(b), a.max(b)]) {
+                    reached.extend(subgroup.iter().map(|g| [g.apply(a), g.apply(b)]));
+                }
+            }
+            orbit
+        };
+        let (mut all, mut moves, mut ways) = (Vec::new(), self.pseudotour.moves(), 1.0);
+        for (number, circuit) in self.pseudotour.circuits().enumerate() {
+            let own: Vec<Move> = moves.by_ref().take(circuit.len()).collect();
+            let images: BTreeSet<usize> =
+                orbit(&own[..1]).iter().map(|cells| self.pseudotour.circuit_of(cells[0])).collect();
+            if images.first() != Some(&number) {
+                continue;
+            }
+            let pairs = (own.len() * own.len()) as f64 / 2.0;
+            if self.cuts == Cuts::Double && pairs > MOST_DELETIONS / 100.0 {
+                return Err(LinkError::TooManyDeletions(ways * pairs));
+            }
+            let subsets: Vec<Vec<Move>> = match self.cuts {
+                Cuts::Simple => own.iter().map(|&cells| vec![cells]).collect(),
+                Cuts::Double => (0..own.len())
+                    .flat_map(|i| (0..i).map(move |j| [j, i]))
+                    .map(|pair| pair.map(|place| own[place]).into())
+                    .collect(),
+            };
+            let sets = subsets
+                .iter()
+                .map(|subset| orbit(subset))
+                .filter(|set| set.len() == images.len() * self.cuts as usize);
+            all.push(sets.map(Vec::from_iter).collect::<Vec<_>>());
+            ways *= all[all.len() - 1].len() as f64;
+        }
+        if ways > MOST_DELETIONS { Err(LinkError::TooManyDeletions(ways)) } else { Ok(all) }
+    }
+
+    fn loose(&mut self, cell: Cell) -> &mut u8 {
+        &mut self.loose[self.pseudotour.size().index(cell)]
+    }
+
+    fn delete<B>(&mut self, choices: &[Vec<Vec<Move>>], visit: Visitor<B>) -> ControlFlow<B> {
+        let Some((sets, rest)) = choices.split_first() else {
+            return self.insert(0, if self.family.kind() == Kind::Open { 2 } else { 0 }, visit);
+        };
+        for set in sets {
+            set.as_flattened().iter().for_each(|&cell| *self.loose(cell) += 1);
+            self.deleted.extend(set);
+            self.delete(rest, visit)?;
+            self.deleted.truncate(self.deleted.len() - set.len());
+            set.as_flattened().iter().for_each(|&cell| *self.loose(cell) -= 1);
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Joins up the loose ends from this place on among the deleted moves' cells, leaving `spare` of them.
+    fn insert<B>(&mut self, from: usize, spare: u8, visit: Visitor<B>) -> ControlFlow<B> {
+        let size = self.pseudotour.size();
+        let ends = self.deleted.as_flattened();
+        let Some(place) = (from..ends.len()).find(|&place| self.loose[size.index(ends[place])] > 0) else {
+            return if spare == 0 { self.finish(visit) } else { ControlFlow::Continue(()) };
+        };
+        let cell = ends[place];
+        // A cell that needs two moves takes them in order, and is left as an end only after any.
+        let after = self.inserted.last().filter(|last| last[0] == cell).map(|last| last[1]);
+        *self.loose(cell) -= 1;
+        for index in 0..self.unjoined[size.index(cell)].len() {
+            let other = self.unjoined[size.index(cell)][index];
+            if *self.loose(other) > 0 && Some(other) > after {
+                *self.loose(other) -= 1;
+                self.inserted.push([cell, other]);
+                self.insert(place, spare, visit)?;
+                self.inserted.pop();
+                *self.loose(other) += 1;
+            }
+        }
+        if spare > 0 && *self.loose(cell) == 0 {
+            self.insert(place, spare - 1, visit)?;
+        }
+        *self.loose(cell) += 1;
+        ControlFlow::Continue(())
+    }
+
+    fn finish<B>(&self, visit: Visitor<B>) -> ControlFlow<B> {
+        let (pseudotour, size) = (self.pseudotour, self.pseudotour.size());
+        let mut links: Vec<[Option<Cell>; 2]> = vec![[None; 2]; size.area()];
+        pseudotour.cells().iter().for_each(|&cell| links[size.index(cell)] = pseudotour.neighbours(cell));
+        let mut replace = |at: Cell, old, new| {
+            links[size.index(at)].iter_mut().find(|link| **link == old).map(|link| *link = new)
+        };
+        let both_ways =
+            |moves: &[Move]| moves.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).collect::<Vec<_>>();
+        both_ways(&self.deleted).into_iter().for_each(|(a, b)| _ = replace(a, Some(b), None));
+        both_ways(&self.inserted).into_iter().for_each(|(a, b)| _ = replace(a, None, Some(b)));
+        let end =
+            self.deleted.as_flattened().iter().copied().find(|&cell| links[size.index(cell)].contains(&None));
+        let mut cells: Vec<Cell> =
+            follow(end.unwrap_or(pseudotour.cells()[0]), |cell| links[size.index(cell)]).collect();
+        if cells.len() < pseudotour.cells().len() {
+            return ControlFlow::Continue(());
+        }
+        if !self.family.ends().allow(cells[0], cells[cells.len() - 1]) {
+            cells.reverse();
+        }
+        visit(Linking {
+            tour: &validated(self.family, [cells]),
+            deleted: &self.deleted,
+            inserted: &self.inserted,
+            polygon: &[],
+        })
+    }
+}

@@ -1,0 +1,268 @@
+//! Covers a wide board with circuits, and merges them into one tour.
+//!
+//! The cover is a matching problem, solved by alternating paths: first within small tiles, so that
+//! nearly all the paths are short. Two circuits merge where a move of each makes a rhomb with two
+//! unused moves, as Vandermonde did it. Where none does, the cover is shaken and tried again.
+
+use super::graph::{Graph, Links, Vertex};
+use super::{Deadline, Reason, Sought};
+use crate::board::Cell;
+use crate::family::Kind;
+use crate::random::Random;
+
+/// How often a cover is shaken before a new one is made.
+const SHAKES: usize = 300;
+/// A shake looks at no more vertices than this.
+const SHAKE_REACH: usize = 400;
+
+/// Makes up to `tries` covers.
+pub fn seek(graph: &Graph, tries: usize, random: &mut Random, deadline: Deadline) -> Sought {
+    let required: Vec<Vertex> = graph.family.ends().cells().map(|cell| graph.vertex(cell)).collect();
+    let is_open = graph.family.kind() == Kind::Open;
+    let starts = if is_open && required.is_empty() { graph.possible_ends(None) } else { Vec::new() };
+    for attempt in (0..tries).take_while(|_| !deadline.has_passed()) {
+        let start = (!starts.is_empty()).then(|| starts[random.below(starts.len().min(attempt + 1))]);
+        let ends: Vec<Vertex> = required.iter().copied().chain(start).collect();
+        let mut cover = Cover::new(graph, &ends, random);
+        // An end that is not chosen falls where the cover comes up short.
+        match cover.fill(usize::from(is_open && ends.len() == 1), deadline) {
+            true if cover.merge(ends.first().copied(), deadline) => {
+                return Ok(cover
+                    .links
+                    .walk(ends.first().copied().unwrap_or(0))
+                    .map(|vertex| graph.cell(vertex))
+                    .collect());
+            }
+            // With two colours, the alternating paths miss nothing.
+            false if start.is_none() && graph.colours.excess().is_some() && !deadline.has_passed() => {
+                return Err(Some(Reason::NoCover));
+            }
+            _ => {}
+        }
+    }
+    Err(None)
+}
+
+struct Cover<'a> {
+    graph: &'a Graph<'a>,
+    random: &'a mut Random,
+    links: Links,
+    /// How many more moves each vertex should have.
+    wants: Vec<u8>,
+    /// For each vertex, the last alternating search that reached it, and from where.
+    reached: Vec<(u32, Vertex)>,
+    searches: u32,
+    queue: Vec<Vertex>,
+}
+
+impl<'a> Cover<'a> {
+    fn new(graph: &'a Graph, ends: &[Vertex], random: &'a mut Random) -> Self {
+        let mut wants = vec![2; graph.len()];
+        ends.iter().for_each(|&end| wants[end as usize] = 1);
+        Self {
+            graph,
+            random,
+            links: Links::new(graph),
+            wants,
+            reached: vec![(0, 0); graph.len()],
+            searches: 0,
+            queue: Vec::new(),
+        }
+    }
+
+    /// Adds moves until no more than `spare` are wanted.
+    fn fill(&mut self, spare: usize, deadline: Deadline) -> bool {
+        let graph = self.graph;
+        let side = (4 * graph.family.piece().reach()).next_power_of_two().max(8);
+        let tile = move |cell: Cell| Cell::new(cell.file() & !(side - 1), cell.rank() & !(side - 1));
+        for vertex in graph.vertices() {
+            let home = tile(graph.cell(vertex));
+            while self.wants[vertex as usize] > 0
+                && self.augment(vertex, usize::MAX, |_, next| tile(graph.cell(next)) == home)
+            {}
+            if vertex % 4096 == 0 && deadline.has_passed() {
+                return false;
+            }
+        }
+        let (mut wanted, mut stuck): (usize, usize) =
+            (self.wants.iter().map(|&wants| usize::from(wants)).sum(), 0);
+        // Near partners are paired off first, so that few paths are left to cross the board.
+        for reach in [SHAKE_REACH, 30 * SHAKE_REACH, usize::MAX] {
+            for vertex in graph.vertices() {
+                while wanted > spare
+                    && self.wants[vertex as usize] > 0
+                    && !deadline.has_passed()
+                    && self.augment(vertex, reach, |_, _| true)
+                {
+                    wanted -= 2;
+                }
+                stuck += usize::from(self.wants[vertex as usize]) * usize::from(reach == usize::MAX);
+                if stuck > spare {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Gives `start` one more move, by a shortest path of moves to add and to remove in turn that
+    /// ends at another vertex in want. It adds only moves that are `allowed`.
+    fn augment(&mut self, start: Vertex, reach: usize, allowed: impl Fn(Vertex, Vertex) -> bool) -> bool {
+        self.searches += 1;
+        self.queue.clear();
+        self.queue.push(start);
+        self.reached[start as usize] = (self.searches, start);
+        let mut head = 0;
+        while let Some(&at) = self.queue.get(head).filter(|_| head < reach) {
+            head += 1;
+            let neighbours = self.graph.neighbours(at);
+            let (later, first) = neighbours.split_at(self.random.below(neighbours.len()));
+            for &next in first.iter().chain(later) {
+                if self.links.has(at, next) || !allowed(at, next) || !self.reach(next, at) {
+                    continue;
+                }
+                if self.wants[next as usize] > 0 {
+                    self.flip(start, next);
+                    return true;
+                }
+                for freed in self.links.of(next).into_iter().flatten() {
+                    if self.reach(freed, next) {
+                        self.queue.push(freed);
+                    }
+                }
+            }
+        }
+        false
+    }
+
+    /// Notes the way to `vertex`, unless this search has been there.
+    #[inline]
+    fn reach(&mut self, vertex: Vertex, from: Vertex) -> bool {
+        let is_new = self.reached[vertex as usize].0 != self.searches;
+        if is_new {
+            self.reached[vertex as usize] = (self.searches, from);
+        }
+        is_new
+    }
+
+    fn flip(&mut self, start: Vertex, mut end: Vertex) {
+        self.wants[start as usize] -= 1;
+        self.wants[end as usize] -= 1;
+        loop {
+            let before = self.reached[end as usize].1;
+            if before == start {
+                return self.links.add(end, before);
+            }
+            let earlier = self.reached[before as usize].1;
+            self.links.remove(before, earlier);
+            self.links.add(end, before);
+            end = earlier;
+        }
+    }
+
+    /// Merges everything into one circuit, or into the path from `end`.
+    fn merge(&mut self, end: Option<Vertex>, deadline: Deadline) -> bool {
+        for _ in (0..SHAKES).take_while(|_| !deadline.has_passed()) {
+            let mut pieces = Pieces::new(self.graph, &self.links, end);
+            let mut loose: Vec<Vertex> = self.graph.vertices().collect();
+            while pieces.count > 1 {
+                let before = pieces.count;
+                loose.iter().for_each(|&vertex| self.merge_at(vertex, &mut pieces));
+                let largest = pieces.largest();
+                loose.retain(|&vertex| pieces.find(vertex) != largest);
+                if pieces.count == before {
+                    break;
+                }
+            }
+            if pieces.count == 1 {
+                return true;
+            }
+            loose.sort_by_cached_key(|&vertex| pieces.find(vertex));
+            let roots: Vec<(u32, Vertex)> =
+                loose.iter().map(|&vertex| (pieces.find(vertex), vertex)).collect();
+            for piece in roots.chunk_by(|a, b| a.0 == b.0) {
+                let (_, vertex) = piece[self.random.below(piece.len())];
+                self.shake(vertex);
+            }
+        }
+        false
+    }
+
+    fn merge_at(&mut self, vertex: Vertex, pieces: &mut Pieces) {
+        let graph = self.graph;
+        for &other in graph.neighbours(vertex) {
+            if pieces.find(other) == pieces.find(vertex) {
+                continue;
+            }
+            let (ours, theirs) =
+                (self.links.of(vertex).into_iter().flatten(), self.links.of(other).into_iter().flatten());
+            let mut opposite = ours.flat_map(|a| theirs.clone().map(move |b| (a, b)));
+            if let Some((a, b)) = opposite.find(|(a, b)| graph.neighbours(*a).contains(b)) {
+                self.links.remove(vertex, a);
+                self.links.remove(other, b);
+                self.links.add(vertex, other);
+                self.links.add(a, b);
+                pieces.join(vertex, other);
+            }
+        }
+    }
+
+    /// Takes a move away near `vertex`, and mends the cover another way if it can.
+    fn shake(&mut self, mut vertex: Vertex) {
+        for _ in 0..self.random.below(3) {
+            let neighbours = self.graph.neighbours(vertex);
+            vertex = neighbours[self.random.below(neighbours.len())];
+        }
+        let Some(other) = self.links.of(vertex)[self.random.below(2)] else { return };
+        self.links.remove(vertex, other);
+        [vertex, other].iter().for_each(|&end| self.wants[end as usize] += 1);
+        if !self.augment(vertex, SHAKE_REACH, |from, to| (from, to) != (vertex, other)) {
+            self.links.add(vertex, other);
+            [vertex, other].iter().for_each(|&end| self.wants[end as usize] -= 1);
+        }
+    }
+}
+
+/// The circuits and the path of a cover, as disjoint sets.
+struct Pieces {
+    piece_of: Vec<u32>,
+    parents: Vec<u32>,
+    sizes: Vec<usize>,
+    count: usize,
+}
+
+impl Pieces {
+    fn new(graph: &Graph, links: &Links, end: Option<Vertex>) -> Self {
+        let (mut piece_of, mut sizes) = (vec![u32::MAX; graph.len()], Vec::new());
+        for start in end.into_iter().chain(graph.vertices()) {
+            if piece_of[start as usize] == u32::MAX {
+                let size =
+                    links.walk(start).map(|vertex| piece_of[vertex as usize] = sizes.len() as u32).count();
+                sizes.push(size);
+            }
+        }
+        Self { piece_of, parents: (0..sizes.len() as u32).collect(), count: sizes.len(), sizes }
+    }
+
+    #[inline]
+    fn find(&mut self, vertex: Vertex) -> u32 {
+        let mut piece = self.piece_of[vertex as usize];
+        while self.parents[piece as usize] != piece {
+            self.parents[piece as usize] = self.parents[self.parents[piece as usize] as usize];
+            piece = self.parents[piece as usize];
+        }
+        piece
+    }
+
+    fn join(&mut self, a: Vertex, b: Vertex) {
+        let mut roots = [self.find(a) as usize, self.find(b) as usize];
+        roots.sort_by_key(|&root| self.sizes[root]);
+        self.parents[roots[0]] = roots[1] as u32;
+        self.sizes[roots[1]] += self.sizes[roots[0]];
+        self.count -= 1;
+    }
+
+    fn largest(&self) -> u32 {
+        (0..self.sizes.len()).max_by_key(|&piece| self.sizes[piece]).unwrap_or(0) as u32
+    }
+}

@@ -1,0 +1,94 @@
+//! Warnsdorff's rule: always move to the cell with the fewest onward moves.
+
+use super::validated;
+use crate::board::Cell;
+use crate::family::{Family, Kind};
+use crate::random::Random;
+use crate::tour::Tour;
+
+/// What settles a tie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TieBreak {
+    /// The cell furthest from the centre of the board, and then the least cell.
+    Outermost,
+    /// Chance, from this seed.
+    Random(u64),
+}
+
+/// One application of the rule.
+#[derive(Clone, Copy, Debug)]
+pub struct Decision<'a> {
+    /// Where the piece stands.
+    pub at: Cell,
+    /// The unvisited cells that it can reach, each with its onward moves.
+    pub candidates: &'a [(Cell, usize)],
+    /// The one that the rule picks.
+    pub chosen: Cell,
+}
+
+/// How the rule failed. It says nothing of whether a tour exists.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.describe())]
+pub struct Failure {
+    /// The cells that it visited.
+    pub path: Vec<Cell>,
+    cells: usize,
+}
+
+impl Failure {
+    fn describe(&self) -> String {
+        match self.path[self.path.len() - 1] {
+            last if self.path.len() < self.cells => {
+                format!("it comes to a dead end at {last}, after {} of {} cells", self.path.len(), self.cells)
+            }
+            last => {
+                format!("it visits every cell, but stops at {last}, which is not where this tour must end")
+            }
+        }
+    }
+}
+
+/// Follows the rule from `start`, a cell of the board, and shows `watch` each decision.
+pub fn follow(
+    family: &Family,
+    start: Cell,
+    ties: TieBreak,
+    mut watch: impl FnMut(Decision),
+) -> Result<Tour, Failure> {
+    let (board, piece, size) = (family.board(), family.piece(), family.board().size());
+    let mut random = if let TieBreak::Random(seed) = ties { Some(Random::new(seed)) } else { None };
+    let mut onward = vec![0u8; size.area()];
+    board.cells().for_each(|cell| onward[size.index(cell)] = board.neighbours(piece, cell).len() as u8);
+    let (mut visited, mut path, mut candidates) = (vec![false; size.area()], vec![start], Vec::new());
+    while let Some(&at) = path.last() {
+        visited[size.index(at)] = true;
+        candidates.clear();
+        for next in board.neighbours(piece, at) {
+            onward[size.index(next)] -= 1;
+            candidates.extend(
+                (!visited[size.index(next)]).then_some((next, usize::from(onward[size.index(next)]))),
+            );
+        }
+        let nearness = |cell: Cell| {
+            let square = |line: u16, side: u16| (2 * u64::from(line) + 1).abs_diff(side.into()).pow(2);
+            !(square(cell.file(), size.files()) + square(cell.rank(), size.ranks()))
+        };
+        let rank = |&&(cell, moves): &&(Cell, usize)| {
+            (moves, random.as_mut().map_or_else(|| nearness(cell), Random::word))
+        };
+        let Some(&(chosen, _)) = candidates.iter().min_by_key(rank) else { break };
+        watch(Decision { at, candidates: &candidates, chosen });
+        path.push(chosen);
+    }
+    let last = path[path.len() - 1];
+    let ends_well = match family.kind() {
+        Kind::Closed => path.len() > 2 && board.step_between(piece, last, start).is_some(),
+        Kind::Open => family.ends().to.is_none_or(|to| to == last),
+        Kind::Pseudo => false,
+    };
+    if ends_well && path.len() == board.cell_count() {
+        Ok(validated(family, [path]))
+    } else {
+        Err(Failure { path, cells: board.cell_count() })
+    }
+}

@@ -1,0 +1,185 @@
+//! Pictures of tours, and of the nets and angles that classify them.
+
+use super::canvas::{Canvas, Layout};
+use super::scene::{Pen, Scene, Shape};
+use super::{DrawError, ink};
+use crate::board::{Board, Cell, Step, Wrap};
+use crate::classify::{Angle, Net, Nets, centre_cells};
+use crate::family::{Family, Kind};
+use crate::tour::Tour;
+use crate::words::keywords;
+
+keywords! {
+    /// How the order of a tour is shown.
+    #[derive(Default)]
+    pub enum Form {
+        /// Lines from cell to cell.
+        #[default]
+        Geometric = "geometric",
+        /// A number in each cell.
+        Numeric = "numeric",
+        /// Numbers on the lines.
+        Both = "both",
+    }
+}
+
+keywords! {
+    /// Something to point out on a knight's tour of a flat board with both sides even.
+    pub enum Mark {
+        /// Thicken the slants, and draw the grid of blocks.
+        Slants = "slants",
+        /// Tint and letter each cell by its net.
+        Nets = "nets",
+        /// Highlight and letter the angles at the centre cells.
+        Angles = "angles",
+    }
+}
+
+/// How to draw a tour.
+#[derive(Clone, Debug, Default)]
+pub struct Style {
+    /// Lines, numbers or both.
+    pub form: Form,
+    /// What to point out.
+    pub marks: Vec<Mark>,
+    /// A rectangle or a ring.
+    pub layout: Layout,
+    /// A pseudotour or open tour that the tour was linked from. The moves deleted from it are
+    /// dotted, and those inserted are thick.
+    pub linked_from: Option<Tour>,
+}
+
+/// One tour on its board.
+pub fn diagram(family: &Family, tour: &Tour, style: &Style) -> Result<Scene, DrawError> {
+    let board = family.board();
+    let nets = Nets::of(family);
+    let marked = |mark: Mark| nets.filter(|_| style.marks.contains(&mark));
+    if let (Some(&mark), None) = (style.marks.first(), nets) {
+        return Err(DrawError::NoNets(mark));
+    }
+    if style.layout == Layout::Ring && board.wrap() != Wrap::Cylinder {
+        return Err(DrawError::RingNeedsCylinder);
+    }
+    let mut canvas = Canvas::new(board, family.piece(), style.layout);
+    if let Some(nets) = marked(Mark::Nets) {
+        tint_nets(&mut canvas, board, nets);
+    }
+    canvas.board();
+    canvas.labels();
+    if marked(Mark::Slants).or(marked(Mark::Nets)).is_some() {
+        canvas.grid(2, ink::BLOCKS);
+    }
+    let angles: Vec<_> = marked(Mark::Angles).into_iter().flat_map(|_| central_angles(tour)).collect();
+    canvas.moves(
+        angles.iter().flat_map(|&(_, [before, centre, after])| [[before, centre], [centre, after]]),
+        ink::HALO,
+    );
+
+    let mut moves = tour.moves();
+    for (number, circuit) in tour.circuits().enumerate() {
+        let (pen, moves): (_, Vec<_>) = (ink::circuit(number), moves.by_ref().take(circuit.len()).collect());
+        let (slants, others): (Vec<_>, _) = moves
+            .into_iter()
+            .partition(|&cells| marked(Mark::Slants).is_some_and(|nets| nets.slant(cells).is_some()));
+        canvas.moves(others.into_iter().filter(|_| style.form != Form::Numeric), pen);
+        canvas.moves(slants, Pen { width: ink::SLANT_WIDTH, dashes: &[], ..pen });
+    }
+    if let Some(before) = &style.linked_from {
+        if before.size() != tour.size()
+            || !before.cells().iter().all(|&cell| board.contains(cell))
+            || before.cells().len() != tour.cells().len()
+        {
+            return Err(DrawError::OtherBoard);
+        }
+        canvas.moves(before.moves().filter(|&cells| !tour.has_move(cells)), ink::DELETED);
+        canvas.moves(tour.moves().filter(|&cells| !before.has_move(cells)), ink::INSERTED);
+    }
+
+    if style.form == Form::Geometric {
+        let ends = tour.ends().into_iter().filter(|_| tour.kind() == Kind::Open);
+        ends.for_each(|end| canvas.add(Shape::Disc(canvas.centre(end), 0.16, ink::BLACK)));
+    } else {
+        number(&mut canvas, tour, style);
+    }
+    for (angle, [_, centre, _]) in angles {
+        // The letter makes way for a number.
+        let (at, size) = if style.form == Form::Geometric {
+            (canvas.centre(centre), 0.4)
+        } else {
+            (canvas.centre(centre).plus(0.32, -0.32), 0.28)
+        };
+        canvas.add(Shape::Disc(at, 0.62 * size, ink::HALO.colour));
+        canvas.add(Shape::Text(at, size, angle.to_string(), ink::BLACK));
+    }
+    Ok(canvas.scene(format!("One of the {}", family.whole(tour.kind()))))
+}
+
+fn number(canvas: &mut Canvas, tour: &Tour, style: &Style) {
+    let over_lines = style.form == Form::Both || !style.marks.is_empty() || style.linked_from.is_some();
+    let digits = tour.cells().len().to_string().len().max(2) as f64;
+    let size = if over_lines { 0.72 } else { 0.92 } / digits;
+    for (number, &cell) in (1u32..).zip(tour.cells()) {
+        let (at, colour) = (canvas.centre(cell), ink::circuit(tour.circuit_of(cell)).colour);
+        if over_lines {
+            canvas.add(Shape::Disc(at, 0.31, colour));
+            canvas.add(Shape::Disc(at, 0.285, ink::WHITE));
+        }
+        canvas.add(Shape::Text(at, size, number.to_string(), if over_lines { ink::BLACK } else { colour }));
+    }
+}
+
+fn central_angles(tour: &Tour) -> impl Iterator<Item = (Angle, [Cell; 3])> {
+    centre_cells(tour.size()).into_iter().filter_map(|(centre, transform)| {
+        tour.place(centre)?;
+        let [before, after] = tour.neighbours(centre);
+        let arms = [before?, after?];
+        Some((Angle::between(arms.map(|arm| transform.turn(arm - centre))), [arms[0], centre, arms[1]]))
+    })
+}
+
+fn tint_nets(canvas: &mut Canvas, board: &Board, nets: Nets) {
+    board.cells().for_each(|cell| canvas.fill(cell, ink::NETS[nets.net(cell) as usize]));
+    for cell in board.cells() {
+        canvas.add(Shape::Text(
+            canvas.centre(cell).plus(-0.35, -0.33),
+            0.24,
+            nets.net(cell).to_string(),
+            ink::LABEL,
+        ));
+    }
+}
+
+/// The straights of one net of a family that has nets.
+pub fn net_diagram(family: &Family, nets: Nets, net: Net) -> Scene {
+    let (board, mut canvas) =
+        (family.board(), Canvas::new(family.board(), family.piece(), Layout::Rectangle));
+    tint_nets(&mut canvas, board, nets);
+    canvas.board();
+    canvas.labels();
+    canvas.grid(2, ink::BLOCKS);
+    canvas.moves(
+        board.moves(family.piece()).filter(|cells| cells.iter().all(|&cell| nets.net(cell) == net)),
+        ink::circuit(0),
+    );
+    canvas.scene(format!("Net {net}"))
+}
+
+/// One angle at c4 of the 6x6 board, with its slants thick.
+pub fn angle_diagram(angle: Angle, arms: [Step; 2]) -> Scene {
+    let family = Family::jelliss();
+    let (board, mut canvas) =
+        (family.board(), Canvas::new(family.board(), family.piece(), Layout::Rectangle));
+    let [(c4, _), ..] = centre_cells(board.size());
+    canvas.board();
+    canvas.labels();
+    canvas.grid(2, ink::BLOCKS);
+    for cells in arms.into_iter().filter_map(|arm| Some([c4, board.offset(c4, arm)?])) {
+        let slant = Nets::of(&family).is_some_and(|nets| nets.slant(cells).is_some());
+        canvas.moves(
+            [cells],
+            if slant { Pen { width: ink::SLANT_WIDTH, ..ink::circuit(0) } } else { ink::circuit(0) },
+        );
+    }
+    canvas.add(Shape::Disc(canvas.centre(c4), 0.14, ink::BLACK));
+    canvas.scene(format!("Angle {angle}"))
+}

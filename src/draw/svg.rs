@@ -1,0 +1,117 @@
+//! Scenes as SVG, and as PNG by way of it.
+
+use std::fmt::{self, Write};
+
+use resvg::{tiny_skia, usvg};
+
+use super::DrawError;
+use super::scene::{Pen, Point, Scene, Shape, Short};
+use crate::table::html;
+use crate::words::join;
+
+/// The user units, and so the pixels, in a cell.
+pub const CELL: f64 = 28.0;
+
+const FONT: &str = "DejaVu Sans";
+
+/// The `d` of a path through `points`.
+pub fn path_data(points: &[Point]) -> String {
+    let mut data = String::new();
+    for (place, point) in points.iter().enumerate() {
+        let _ = write!(
+            data,
+            "{}{} {}",
+            if place == 0 { 'M' } else { 'L' },
+            Short(point.x * CELL),
+            Short(point.y * CELL)
+        );
+    }
+    data
+}
+
+/// The attributes of a path that `pen` draws.
+pub fn stroke(pen: Pen) -> String {
+    let dashes = match pen.dashes {
+        [] => String::new(),
+        dashes => {
+            format!(r#" stroke-dasharray="{}""#, join(dashes.iter().map(|dash| Short(dash * CELL)), " "))
+        }
+    };
+    format!(r##"fill="none" stroke="#{}" stroke-width="{}"{dashes}"##, pen.colour, Short(pen.width * CELL))
+}
+
+impl Scene {
+    /// The scene as an SVG document.
+    pub fn to_svg(&self) -> String {
+        let mut svg = String::new();
+        self.write_svg(&mut svg).expect("a string takes any write");
+        svg
+    }
+
+    fn write_svg(&self, out: &mut String) -> fmt::Result {
+        let px = |length: f64| Short(length * CELL);
+        let (width, height) = (px(self.width), px(self.height));
+        writeln!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="{FONT}, Verdana, sans-serif" text-anchor="middle" stroke-linecap="round" stroke-linejoin="round">"#
+        )?;
+        writeln!(out, "<title>{}</title>", html(&self.description))?;
+        writeln!(out, r##"<rect width="{width}" height="{height}" fill="#FFFFFF"/>"##)?;
+        for shape in &self.shapes {
+            match shape {
+                Shape::Lines(runs, pen) => writeln!(
+                    out,
+                    r#"<path {} d="{}"/>"#,
+                    stroke(*pen),
+                    join(runs.iter().map(|run| path_data(run)), "")
+                )?,
+                Shape::Patch(points, colour) => {
+                    writeln!(out, r##"<path fill="#{colour}" d="{}Z"/>"##, path_data(points))?
+                }
+                Shape::Disc(at, radius, colour) => writeln!(
+                    out,
+                    r##"<circle cx="{}" cy="{}" r="{}" fill="#{colour}"/>"##,
+                    px(at.x),
+                    px(at.y),
+                    px(*radius)
+                )?,
+                // The baseline is placed by hand, since viewers disagree on `dominant-baseline`.
+                Shape::Text(at, size, text, colour) => {
+                    writeln!(
+                        out,
+                        r##"<text x="{}" y="{}" font-size="{}" fill="#{colour}">{}</text>"##,
+                        px(at.x),
+                        px(at.y + 0.36 * size),
+                        px(*size),
+                        html(text)
+                    )?;
+                }
+            }
+        }
+        writeln!(out, "</svg>")
+    }
+
+    /// The scene as a PNG image: at print resolution, or less for a very large one.
+    pub fn to_png(&self) -> Result<Vec<u8>, DrawError> {
+        const MOST_PIXELS: f64 = 64e6;
+        const FEWEST_IN_A_CELL: f64 = 6.0;
+        let scale = (MOST_PIXELS / (self.width * self.height)).sqrt().min(4.0 * CELL) / CELL;
+        let pixels = |length: f64| (length * CELL * scale).ceil() as u32;
+        let blank = (scale * CELL >= FEWEST_IN_A_CELL)
+            .then(|| tiny_skia::Pixmap::new(pixels(self.width), pixels(self.height)));
+        let mut pixmap = blank.flatten().ok_or(DrawError::TooLargeFor("PNG"))?;
+        pixmap.fill(tiny_skia::Color::WHITE);
+        let mut fonts = usvg::fontdb::Database::new();
+        fonts.load_font_data(dejavu::sans::regular().to_vec());
+        let resolvers =
+            usvg::Resolvers { font: &usvg::FontdbResolver::new(|| fonts), ..usvg::Resolvers::default() };
+        let tree = usvg::Tree::from_str(&self.to_svg(), &usvg::Options::default(), &resolvers)
+            .map_err(|_| DrawError::TooLargeFor("PNG"))?;
+        resvg::render(
+            &tree,
+            tiny_skia::Transform::from_scale(scale as f32, scale as f32),
+            &mut pixmap.as_mut(),
+        );
+        pixmap.encode_png().map_err(|_| DrawError::TooLargeFor("PNG"))
+    }
+}

@@ -1,0 +1,216 @@
+//! Says what a tour is, and whether a catalogue has it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::board::{Cell, Symmetry};
+use crate::catalogue::{COLUMNS, Catalogue, Entry, Error, Label};
+use crate::classify::{Classifier, Magic, Properties, Sums};
+use crate::family::{Ends, Family, Kind, Pattern, Symmetric};
+use crate::notation::Reading;
+use crate::published;
+use crate::table::Value;
+use crate::tour::{Canonicaliser, Direction, Id, Membership, Tour};
+use crate::words::join;
+
+/// How a tour as it was written becomes the stored one: turn it, start there, and go that way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mapping {
+    /// The rotation, reflection or shift.
+    pub transform: Symmetry,
+    /// The cell of the written tour that becomes the stored tour's first.
+    pub start: Cell,
+    /// The way to follow the written tour from there.
+    pub direction: Direction,
+}
+
+/// What one tour is.
+#[derive(Clone, Debug)]
+pub struct Identity {
+    /// The tour as it was read.
+    pub reading: Reading,
+    /// Its properties in that orientation, and its magic as it is numbered.
+    pub properties: Properties,
+    /// The sums of its lines, unless it is a pseudotour.
+    pub sums: Option<Sums>,
+    /// The way to its canonical form or, once it is looked up, to its row of a catalogue.
+    pub mapping: Mapping,
+    /// Its number in that catalogue.
+    pub number: Option<u64>,
+}
+
+/// Identifies tours of any boards, keeping what it has worked out about the last few.
+#[derive(Clone, Debug, Default)]
+pub struct Identifier {
+    /// The ends that tours must have, in either order.
+    pub ends: Ends,
+    /// The symmetry that they must have.
+    pub symmetric: Option<Symmetric>,
+    /// The pattern that they must have.
+    pub pattern: Option<Pattern>,
+    known: Vec<Tools>,
+}
+
+#[derive(Clone, Debug)]
+struct Tools {
+    family: Arc<Family>,
+    classifier: Classifier,
+    canonicaliser: Canonicaliser,
+}
+
+impl Identifier {
+    /// What the tour is; or, if it lacks what is required, the family that it is not in.
+    pub fn identify(&mut self, reading: Reading) -> Result<Identity, String> {
+        const REMEMBERED: usize = 8;
+        let (family, tour) = (&reading.family, &reading.tour);
+        self.require(family, tour)?;
+        let place = self.known.iter().position(|tools| tools.family == *family).unwrap_or_else(|| {
+            self.known.truncate(REMEMBERED);
+            self.known.insert(
+                0,
+                Tools {
+                    family: family.clone(),
+                    classifier: Classifier::new(family),
+                    canonicaliser: Canonicaliser::new(family),
+                },
+            );
+            0
+        });
+        let Tools { classifier, canonicaliser, .. } = &mut self.known[place];
+        let mut properties = classifier.classify(tour);
+        let sums = (tour.kind() != Kind::Pseudo).then(|| Sums::of(tour));
+        if let Some(sums) =
+            sums.as_ref().filter(|_| properties.magic.is_some_and(|magic| magic != Magic::None))
+        {
+            let shared = |sums: &[u64]| Some(sums[0]).filter(|first| sums.iter().all(|sum| sum == first));
+            (properties.magic, properties.magic_sums) =
+                (Some(sums.magic()), [shared(&sums.ranks), shared(&sums.files)]);
+        }
+        let least = canonicaliser.least_image(tour);
+        let (transform, mut first) = (canonicaliser.group()[least], None);
+        canonicaliser
+            .routes(tour, least, |route| _ = first.get_or_insert((route.start(), route.direction())));
+        let (start, direction) = first.expect("a tour has a route");
+        Ok(Identity {
+            reading,
+            properties,
+            sums,
+            mapping: Mapping { transform, start, direction },
+            number: None,
+        })
+    }
+
+    fn require(&self, family: &Family, tour: &Tour) -> Result<(), String> {
+        if self.ends.are_free() && self.symmetric.is_none() && self.pattern.is_none() {
+            return Ok(());
+        }
+        let narrowed = |ends: Ends| {
+            family.clone().with_ends(ends)?.with_symmetry(self.symmetric).with_pattern(self.pattern)
+        };
+        let [forwards, backwards] =
+            [self.ends, Ends { from: self.ends.to, to: self.ends.from }].map(narrowed);
+        let forwards = forwards.map_err(|error| error.to_string())?;
+        let admitted =
+            [&forwards].into_iter().chain(&backwards).any(|family| Membership::new(family).admits(tour));
+        if admitted { Ok(()) } else { Err(format!("it is a tour, but not one of the {forwards}")) }
+    }
+}
+
+/// Looks tours up in a catalogue: by its index, or from memory once that would have paid.
+#[derive(Debug)]
+pub struct Lookup<'a> {
+    catalogue: &'a Catalogue,
+    whole: Family,
+    asked: u64,
+    numbers: Option<HashMap<Id, u64>>,
+}
+
+impl<'a> Lookup<'a> {
+    /// For one catalogue.
+    pub fn new(catalogue: &'a Catalogue) -> Self {
+        let family = &catalogue.record().family;
+        Self { catalogue, whole: family.whole(family.kind()), asked: 0, numbers: None }
+    }
+
+    /// Gives the tour its number, if the catalogue holds it in any orientation.
+    pub fn find(&mut self, identity: &mut Identity) -> Result<(), Error> {
+        if *identity.reading.family != self.whole {
+            return Ok(());
+        }
+        self.asked += 1;
+        if self.numbers.is_none() && 8 * self.asked > self.catalogue.record().tally.distinct.max(1000) {
+            self.numbers = Some(self.catalogue.numbers_by_id()?);
+        }
+        identity.number = match &self.numbers {
+            Some(numbers) => numbers.get(&identity.properties.id).copied(),
+            None => self.catalogue.number_of(identity.properties.id)?,
+        };
+        // With required ends, a row is not in the canonical form of the whole board.
+        if let Some(number) = identity.number.filter(|_| !self.catalogue.record().family.ends().are_free()) {
+            let (tour, (_, stored)) = (&identity.reading.tour, self.catalogue.tour(&Label::Number(number))?);
+            let fits =
+                |g: &Symmetry| tour.moves().all(|cells| stored.has_move(cells.map(|cell| g.apply(cell))));
+            if let Some(transform) = self.whole.symmetries().into_iter().find(fits) {
+                let start = transform.inverse().apply(stored.cells()[0]);
+                let direction =
+                    if start == tour.cells()[0] { Direction::Forwards } else { Direction::Backwards };
+                identity.mapping = Mapping { transform, start, direction };
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Identity {
+    /// The names of the [`values`](Self::values).
+    pub fn columns() -> impl Iterator<Item = &'static str> {
+        let (labels, rest) = COLUMNS.split_at(2);
+        let names = |columns: &'static [crate::catalogue::Column]| columns.iter().map(|column| column.name);
+        let mapping = ["name", "transform", "start", "direction"];
+        let sums = ["rank_sums", "file_sums", "diagonal_sums"];
+        ["notation", "board", "holes", "wrap", "piece", "kind"]
+            .into_iter()
+            .chain(names(labels))
+            .chain(mapping)
+            .chain(names(rest))
+            .chain(sums)
+    }
+
+    /// All that is known of the tour, as a row. `cells` must be its text.
+    pub fn values<'a>(&'a self, cells: &'a str) -> impl Iterator<Item = Value<'a>> {
+        let Reading { family, notation, .. } = &self.reading;
+        let (board, Mapping { transform, start, direction }) = (family.board(), self.mapping);
+        let holes = (!board.holes().is_empty()).then(|| join(board.holes(), ","));
+        let what = [
+            notation.name().into(),
+            Value::text(board.size()),
+            holes.into(),
+            board.wrap().name().into(),
+            Value::text(family.piece()),
+            family.kind().name().into(),
+        ];
+        let entry = Entry { number: self.number, cells, properties: &self.properties };
+        let stored = move |columns: &'static [crate::catalogue::Column]| {
+            columns.iter().map(move |column| (column.value)(entry))
+        };
+        let mapping = [Value::text(transform), Value::text(start), direction.name().into()]
+            .map(|value| self.number.map(|_| value).into());
+        let list = |sums: &[u64]| {
+            let mut text = String::new();
+            sums.iter().for_each(|&sum| text.extend([itoa::Buffer::new().format(sum), " "]));
+            text.pop().map(|_| text)
+        };
+        let sums = self.sums.as_ref().map_or([None, None, None], |sums| {
+            let diagonals: Vec<u64> =
+                sums.falling.first().into_iter().chain(sums.rising.first()).copied().collect();
+            [list(&sums.ranks), list(&sums.files), list(&diagonals)]
+        });
+        let name = published::name_of(self.properties.id.as_str()).into();
+        what.into_iter()
+            .chain(stored(&COLUMNS[..2]))
+            .chain([name])
+            .chain(mapping)
+            .chain(stored(&COLUMNS[2..]))
+            .chain(sums.map(Value::from))
+    }
+}

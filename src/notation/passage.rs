@@ -1,0 +1,139 @@
+//! Finds where each tour begins and ends in text that may hold many.
+//!
+//! A tour is a line, or a paragraph, or else the whole text, and which it is shows in what can be read.
+
+use super::reader::{Misreading, Reader, Reading};
+use super::tokens::Token;
+
+/// Some whole lines of a text.
+#[derive(Clone, Copy, Debug)]
+pub struct Passage<'a> {
+    /// The number of the first, from 1.
+    pub line: usize,
+    text: &'a str,
+}
+
+/// A tour, or what was meant for one.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// The line on which it begins.
+    pub line: usize,
+    /// The tour, or its fault.
+    pub reading: Result<Reading, Misreading>,
+}
+
+/// So many lines or paragraphs at the start are read to learn the layout.
+const SAMPLE: usize = 30;
+
+impl<'a> Passage<'a> {
+    fn lines(self) -> impl Iterator<Item = Self> {
+        (self.line..).zip(self.text.split_inclusive('\n')).map(|(line, text)| Self { line, text })
+    }
+
+    /// The stretches between lines that are blank, or that are a spreadsheet's empty rows.
+    fn paragraphs(self) -> impl Iterator<Item = Self> {
+        let is_blank =
+            |line: &Self| line.text.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
+        let (mut lines, mut at) = (self.lines().peekable(), 0);
+        std::iter::from_fn(move || {
+            while let Some(blank) = lines.next_if(is_blank) {
+                at += blank.text.len();
+            }
+            let (line, start) = (lines.peek()?.line, at);
+            while let Some(filled) = lines.next_if(|line| !is_blank(line)) {
+                at += filled.text.len();
+            }
+            Some(Self { line, text: &self.text[start..at] })
+        })
+    }
+}
+
+impl Reader {
+    /// Every tour in `text`, and every fault. There is at least one or the other.
+    pub fn read_all(&mut self, text: &str) -> Vec<Found> {
+        let mut found = Vec::new();
+        for passage in self.passages(text) {
+            self.read_passage(passage, &mut found);
+        }
+        found
+    }
+
+    /// Cuts `text` into passages that can be read apart.
+    pub fn passages<'a>(&mut self, text: &'a str) -> Vec<Passage<'a>> {
+        let whole = Passage { line: 1, text };
+        let mut passages = Vec::new();
+        for paragraph in whole.paragraphs() {
+            let is_long = paragraph.lines().nth(SAMPLE).is_some();
+            if is_long && self.sample(paragraph.lines()).0 >= 2 {
+                passages.extend(paragraph.lines())
+            } else {
+                passages.push(paragraph)
+            }
+        }
+        // One tour may have blank lines within it, and then at most one of its parts is itself a tour.
+        let is_one = match self.sample(passages.iter().copied()) {
+            (2.., _) | (1, 0) => false,
+            (1, _) => self.read(text).is_ok(),
+            (_, faults) => {
+                faults < 2
+                    || self.read(text).is_ok()
+                    || passages.iter().take(SAMPLE).all(|part| part.lines().nth(1).is_none())
+            }
+        };
+        if is_one { vec![Passage { line: 0, text }] } else { passages }
+    }
+
+    /// Appends what one of the [`passages`](Self::passages) holds.
+    pub fn read_passage(&mut self, passage: Passage, found: &mut Vec<Found>) {
+        // Line 0 marks the whole text, which is never passed over as a title.
+        let is_whole = passage.line == 0;
+        let passage = Passage { line: passage.line.max(1), ..passage };
+        let reading = self.read(passage.text);
+        let is_prose = self.was_prose(&reading);
+        if reading.is_err() && passage.lines().nth(1).is_some() && self.sample(passage.lines()).0 > 0 {
+            passage.lines().for_each(|line| self.read_passage(line, found));
+        } else if !is_prose || is_whole {
+            let reading =
+                reading.and_then(|reading| if is_prose { Err(Misreading::Nothing) } else { Ok(reading) });
+            // `tourcat show` prints a tour as a grid and again as cells.
+            let repeats = |last: &Found| match (&last.reading, &reading) {
+                (Ok(last), Ok(this)) => last.notation != this.notation && last.tour == this.tour,
+                _ => false,
+            };
+            if !found.last().is_some_and(repeats) {
+                found.push(Found { line: passage.line, reading });
+            }
+        }
+    }
+
+    /// How many tours, and how many faults, the first few of `parts` hold.
+    fn sample<'a>(&mut self, parts: impl Iterator<Item = Passage<'a>>) -> (usize, usize) {
+        let (mut tours, mut faults) = (0, 0);
+        for part in parts.take(SAMPLE) {
+            let mut found = Vec::new();
+            self.read_passage(part, &mut found);
+            // Any lone cell or number is a tour of something.
+            let is_tour =
+                |found: &&Found| found.reading.as_ref().is_ok_and(|reading| reading.tour.cells().len() > 2);
+            tours += found.iter().filter(is_tour).count();
+            faults += found.len() - found.iter().filter(is_tour).count();
+            if tours >= 2 {
+                break;
+            }
+        }
+        (tours, faults)
+    }
+
+    /// Whether the text that was just read is a title, a header or a note.
+    fn was_prose(&self, reading: &Result<Reading, Misreading>) -> bool {
+        if reading.as_ref().is_ok_and(|reading| reading.tour.cells().len() > 2) {
+            return false;
+        }
+        let count = |wanted: fn(&Token) -> bool| self.tokens.iter().filter(|token| wanted(token)).count();
+        let (words, data) = (
+            count(|token| *token == Token::Word),
+            count(|token| matches!(token, Token::Cell(_) | Token::Number(_))),
+        );
+        data == 0 || (words > 0 && data < 12) || words > data
+    }
+}

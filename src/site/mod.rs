@@ -1,0 +1,146 @@
+//! A catalogue as a static web page that needs no server.
+//!
+//! The page's script knows no geometry. It gets the path of each move and the image of each cell
+//! from here, and only strings them together.
+
+use std::io::Write;
+use std::path::Path;
+
+use serde_json::{Map, json};
+
+use crate::board::Cell;
+use crate::catalogue::{COLUMNS, Catalogue, Error, Filter};
+use crate::draw::{Canvas, Layout, ink, svg};
+use crate::family::Family;
+use crate::output::Output;
+use crate::published;
+use crate::table::{Format, Table, Value, html};
+use crate::words::{join, plural};
+
+/// The most tours on one site. More would make the page slow to open and to filter.
+pub const MAX_TOURS: u64 = 10_000;
+
+/// Writes the site for the filter's tours into `folder`, and returns how many they are.
+pub fn write(catalogue: &Catalogue, filter: &Filter, folder: &Path) -> Result<usize, Error> {
+    let chosen = catalogue.count(filter)?;
+    if chosen > MAX_TOURS {
+        return Err(Error::Query(format!(
+            "a site holds at most {MAX_TOURS} tours, and {chosen} are chosen: narrow them with --symmetry, --slants, --angles, --where or --limit"
+        )));
+    }
+    let tours =
+        catalogue.table(&catalogue.select(&join(COLUMNS.iter().map(|column| column.name), ", "), filter)?)?;
+    let data = data(catalogue, &tours)?;
+    let page = fill(include_str!("index.html"), &statements(catalogue, filter, tours.rows.len()));
+    Output::folder(folder)?;
+    let files = [
+        ("data.js", &format!("const CATALOGUE = {data};\n")[..]),
+        ("site.js", include_str!("site.js")),
+        ("site.css", include_str!("site.css")),
+        ("index.html", &page),
+    ];
+    let written = |(name, text): (&str, &str)| {
+        Output::create(&folder.join(name)).and_then(|mut out| out.write_all(text.as_bytes()).map(|()| out))
+    };
+    let outputs: Vec<Output> = files.into_iter().map(written).collect::<Result<_, _>>()?;
+    outputs.into_iter().try_for_each(Output::finish)?;
+    Ok(tours.rows.len())
+}
+
+/// Replaces each `{{name}}` with its text. What is put in is not looked at again.
+fn fill(template: &str, texts: &[(&str, String)]) -> String {
+    let piece = |piece: &str| match piece.split_once("}}") {
+        Some((name, rest)) => {
+            texts.iter().filter(|text| text.0 == name).map(|text| html(&text.1)).collect::<String>() + rest
+        }
+        None => piece.to_owned(),
+    };
+    template.split("{{").map(piece).collect()
+}
+
+fn statements(catalogue: &Catalogue, filter: &Filter, shown: usize) -> [(&'static str, String); 5] {
+    let record = catalogue.record();
+    let holds = format!(
+        "{} and {}",
+        plural(record.tally.distinct, "distinct tour"),
+        plural(record.tally.diagrams, "diagram")
+    );
+    let whole = match record.is_complete() {
+        true => format!("The catalogue is complete: it has {holds}."),
+        false => format!("The catalogue is partial: it is {}, with {holds}.", record.title()),
+    };
+    let selection = match shown as u64 == record.tally.distinct {
+        true => "Every tour is on this page.".to_owned(),
+        false => format!("This page has a selection of only {shown} of them: {filter}."),
+    };
+    [
+        ("title", format!("The {}", record.family)),
+        ("completeness", format!("{whole} {selection}")),
+        ("methods", record.methods.clone()),
+        ("version", record.program_version.clone()),
+        ("digest", record.digest.clone()),
+    ]
+}
+
+fn data(catalogue: &Catalogue, tours: &Table) -> Result<serde_json::Value, Error> {
+    let plain = |value: &Value| match value {
+        Value::Null => serde_json::Value::Null,
+        Value::Integer(integer) => json!(integer),
+        other => json!(other.to_string()),
+    };
+    let rows = |table: &Table| -> Vec<Vec<_>> {
+        table.rows.iter().map(|row| row.iter().map(plain).collect()).collect()
+    };
+    let header = Table { columns: tours.columns.clone(), rows: Vec::new() }.render(Format::Csv);
+    let csv = |row: &Vec<Value<'static>>| {
+        Table { columns: tours.columns.clone(), rows: vec![row.clone()] }
+            .render(Format::Csv)
+            .split_off(header.len())
+    };
+    let names: Map<_, _> = published::named_tours()
+        .iter()
+        .map(|tour| (tour.id.to_string(), json!(published::name_of(tour.id.as_str()))))
+        .collect();
+    let mut data = json!({
+        "columns": COLUMNS.iter().map(|column| [column.name, column.definition]).collect::<Vec<_>>(),
+        "rows": rows(tours),
+        "csvHeader": header,
+        "csvRows": tours.rows.iter().map(csv).collect::<Vec<_>>(),
+        "orientations": rows(&catalogue.table("SELECT fixed_by, transform FROM orientations ORDER BY rowid")?),
+        "names": names,
+    });
+    data["board"] = board(&catalogue.record().family);
+    Ok(data)
+}
+
+fn board(family: &Family) -> serde_json::Value {
+    let (board, mut canvas) =
+        (family.board(), Canvas::new(family.board(), family.piece(), Layout::Rectangle));
+    let path = |cells: [Cell; 2]| {
+        (join(cells, " "), json!(join(canvas.runs(cells).iter().map(|run| svg::path_data(run)), "")))
+    };
+    let moves: Map<_, _> = board.moves(family.piece()).map(path).collect();
+    let centres: Vec<_> = board
+        .cells()
+        .map(|cell| canvas.centre(cell))
+        .map(|at| [at.x, at.y].map(|length| (length * svg::CELL * 10.0).round() / 10.0))
+        .collect();
+    let images: Map<_, _> = family
+        .symmetries()
+        .iter()
+        .map(|g| (g.to_string(), json!(join(board.cells().map(|cell| g.apply(cell)), " "))))
+        .collect();
+    canvas.board();
+    canvas.labels();
+    let scene = canvas.scene(board.to_string());
+    json!({
+        "open": family.kind() == crate::Kind::Open,
+        "cells": join(board.cells(), " "),
+        "centres": centres,
+        "moves": moves,
+        "images": images,
+        "pens": (0..board.cell_count().div_ceil(3)).map(|circuit| svg::stroke(ink::circuit(circuit))).collect::<Vec<_>>(),
+        "size": [scene.width * svg::CELL, scene.height * svg::CELL],
+        "picture": scene.to_svg(),
+    })
+}
