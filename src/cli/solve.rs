@@ -8,7 +8,7 @@ use super::terminal::note;
 use super::{Status, usage};
 use crate::board::Cell;
 use crate::construct::solve::{Deadline, Outcome, Reason, solve};
-use crate::construct::squares_and_diamonds;
+use crate::construct::squares_and_diamonds::{self, Leaving};
 use crate::construct::warnsdorff::{self, Decision, TieBreak};
 use crate::family::{Ends, Family, Kind};
 use crate::notation::{grid, numbered_board};
@@ -184,7 +184,7 @@ impl Args {
     }
 
     fn squares_and_diamonds(&self, family: &Family, seed: u64) -> Attempt {
-        let Some(solution) = squares_and_diamonds::solve(family, seed) else {
+        let Some(solution) = squares_and_diamonds::solve(family, Leaving::Tidily, seed) else {
             return Attempt::Failed(
                 "The method of squares and diamonds fails here: try --method auto.".into(),
             );

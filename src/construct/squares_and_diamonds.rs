@@ -42,6 +42,15 @@ impl fmt::Display for Case {
     }
 }
 
+/// When a system that is toured in two parts may be left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leaving {
+    /// Wherever that breaks off the fewest squares and diamonds.
+    Tidily,
+    /// Before its first quadrant is complete.
+    AtOnce,
+}
+
 /// A tour by the method.
 #[derive(Clone, Debug)]
 pub struct Solution {
@@ -82,7 +91,7 @@ fn quadrant(cell: Cell) -> u16 {
 
 /// The tour that breaks off the fewest squares and diamonds, for a family that the method
 /// [`suits`]. There is one unless both ends are required and have one colour.
-pub fn solve(family: &Family, seed: u64) -> Option<Solution> {
+pub fn solve(family: &Family, leaving: Leaving, seed: u64) -> Option<Solution> {
     const MOST_BREAKS: u32 = 4;
     let (board, nets) = (family.board(), Nets::of(family).filter(|_| suits(family))?);
     let (ends, mut random) = (family.ends(), Random::new(seed));
@@ -119,8 +128,14 @@ pub fn solve(family: &Family, seed: u64) -> Option<Solution> {
             (true, true) => (Case::SameSystem, both_ways(|[a, b, x, y]| vec![a, x, b, y, a])),
         };
         orders.iter().find_map(|order| {
-            let mut walk =
-                Walk { nets, neighbours: &neighbours, end, path: vec![start], failures: HashSet::new() };
+            let mut walk = Walk {
+                nets,
+                leaving,
+                neighbours: &neighbours,
+                end,
+                path: vec![start],
+                failures: HashSet::new(),
+            };
             walk.extend(bit(start), order, breaks).then_some((walk.path, case))
         })
     })?;
@@ -136,6 +151,7 @@ fn bit(cell: Cell) -> u64 {
 
 struct Walk<'a> {
     nets: Nets,
+    leaving: Leaving,
     neighbours: &'a [Vec<Cell>],
     end: Cell,
     path: Vec<Cell>,
@@ -153,7 +169,11 @@ impl Walk<'_> {
         let left =
             || CHESSBOARD.cells().filter(|&cell| visited & bit(cell) == 0 && nets.net(cell) == order[0]);
         let shape_is_unfinished = left().any(|cell| quadrant(cell) == quadrant(at));
-        let may_leave = left().next().is_none() || order[1..].contains(&order[0]);
+        let comes_back = order[1..].contains(&order[0]);
+        if comes_back && self.leaving == Leaving::AtOnce && left().count() <= 12 {
+            return false;
+        }
+        let may_leave = comes_back || left().next().is_none();
         // A system that is to be left early is left as soon as it can be.
         let stages = [&order[1..], order].into_iter().skip(usize::from(!may_leave || order.len() == 1));
         for (stage, &next) in stages

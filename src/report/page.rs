@@ -27,9 +27,14 @@ impl Page {
         for topic in article.checks.chunk_by(|a, b| a.topic == b.topic) {
             self.block(format!("{level} {}", topic[0].topic));
             let row = |check: &Check| {
-                let computed =
-                    if check.verdict == Verdict::NotCheckable { &check.note } else { &check.computed };
-                [&check.claim, &check.published, computed, check.verdict.name()].map(Value::text)
+                let computed = match check.verdict {
+                    Verdict::NotCheckable => check.note.clone(),
+                    Verdict::Agrees if !check.note.is_empty() => {
+                        format!("{}. {}", check.computed, check.note)
+                    }
+                    _ => check.computed.clone(),
+                };
+                [&check.claim, &check.published, &computed, check.verdict.name()].map(Value::text)
             };
             self.table(&Table::new(["Claim", "Published", "Computed", "Verdict"], topic.iter().map(row)));
         }

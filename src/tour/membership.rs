@@ -27,7 +27,7 @@ impl Membership {
     /// Whether `tour`, in the direction that it is written, meets them.
     pub fn admits(&self, tour: &Tour) -> bool {
         let [first, last] = tour.ends();
-        let invariant = |subgroup: &Subgroup| subgroup.iter().all(|&g| tour.is_fixed_by(g));
+        let invariant = |subgroup: &Subgroup| tour.is_invariant(subgroup);
         let crossed = |cells| {
             let partner = crossing_partner(cells);
             tour.place(partner[0]).is_some() && tour.has_move(partner)

@@ -173,6 +173,11 @@ impl Tour {
         g.is_identity() || self.moves().all(|[from, to]| self.has_move([g.apply(from), g.apply(to)]))
     }
 
+    /// Whether every one of a subgroup's `generators` does.
+    pub fn is_invariant(&self, generators: &[Symmetry]) -> bool {
+        generators.iter().all(|&g| self.is_fixed_by(g))
+    }
+
     /// Those of `group` that map the diagram onto itself.
     pub fn fixed_by(&self, group: &[Symmetry]) -> impl Iterator<Item = Symmetry> {
         group.iter().copied().filter(|&g| self.is_fixed_by(g))

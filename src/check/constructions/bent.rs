@@ -82,12 +82,14 @@ pub fn compute(results: &mut Results) -> Result<(), Error> {
     results.yes("hansson", !solutions.is_empty());
     // A half turn that maps the move d6-e3 onto itself reverses the tour, so opposite numbers add to 33.
     let middle = ["d6", "e3"].map(cell);
-    results.value(
+    let numbered = solutions
+        .iter()
+        .filter(|tour| tour.has_move(middle) && half_turn.apply(middle[0]) == middle[1])
+        .count();
+    results.evidence(
         "hansson_numbered",
-        solutions
-            .iter()
-            .filter(|tour| tour.has_move(middle) && half_turn.apply(middle[0]) == middle[1])
-            .count(),
+        if numbered >= 2 { "yes" } else { "no" },
+        format!("There are {numbered} such diagrams."),
     );
 
     results.value("tylor", tylor());

@@ -10,7 +10,7 @@ use crate::catalogue::Error;
 use crate::check::chessboard_census;
 use crate::classify::{Net, Nets};
 use crate::construct::Classic;
-use crate::construct::squares_and_diamonds::{self, Case, Solution};
+use crate::construct::squares_and_diamonds::{self, Case, Leaving, Solution};
 use crate::construct::warnsdorff::{self, TieBreak};
 use crate::family::{Colours, Ends, Family, Kind};
 use crate::published::{self, Quantity};
@@ -106,7 +106,9 @@ fn systems(open: &Family, colours: &Colours, results: &mut Results) {
     };
     results.always(
         "whole_from_any_cell",
-        board.cells().map(|start| squares_and_diamonds::solve(&between(start, None), 0).is_some_and(whole)),
+        board.cells().map(|start| {
+            squares_and_diamonds::solve(&between(start, None), Leaving::Tidily, 0).is_some_and(whole)
+        }),
     );
     let pairs =
         board.cells().flat_map(|from| board.cells().filter(move |&to| to != from).map(move |to| (from, to)));
@@ -118,7 +120,7 @@ fn systems(open: &Family, colours: &Colours, results: &mut Results) {
     );
     let solutions: Vec<_> = opposite
         .into_iter()
-        .map(|(from, to)| squares_and_diamonds::solve(&between(from, Some(to)), 0))
+        .map(|(from, to)| squares_and_diamonds::solve(&between(from, Some(to)), Leaving::Tidily, 0))
         .collect();
     results.always("every_pair", solutions.iter().map(Option::is_some));
     let (simple, split): (Vec<&Solution>, Vec<_>) =
@@ -126,8 +128,9 @@ fn systems(open: &Family, colours: &Colours, results: &mut Results) {
     for (key, solutions) in [("slants_opposite", &simple), ("slants_same", &split)] {
         results.set(key, solutions.iter().map(|solution| nets.slants(&solution.tour).total()));
     }
-    results.always(
-        "leaves_early",
-        split.iter().map(|solution| solution.stages().any(|(_, quadrants)| quadrants.concat().len() < 4)),
-    );
+    let at_once = |solution: &&Solution| {
+        let [from, to] = solution.tour.ends();
+        squares_and_diamonds::solve(&between(from, Some(to)), Leaving::AtOnce, 0).is_some()
+    };
+    results.always("leaves_early", split.iter().map(at_once));
 }

@@ -37,16 +37,11 @@ fn collect<T>(
 }
 
 /// Whether the deleted and inserted moves, taken in turn, make one circuit, or one path between the ends.
-fn is_one_polygon(Linking { tour, deleted, inserted, .. }: Linking) -> bool {
-    let across = |moves: &[[Cell; 2]], cell: Cell| {
-        moves.iter().find(|cells| cells.contains(&cell)).map(|&[a, b]| if a == cell { b } else { a })
-    };
-    let [start, end] = if tour.kind() == Kind::Open { tour.ends() } else { [deleted[0][0]; 2] };
-    let sides = deleted.len() + inserted.len();
-    let walk = (0..sides).try_fold(start, |at, side| {
-        across([deleted, inserted][side % 2], at).filter(|&next| (next == end) == (side + 1 == sides))
-    });
-    walk.is_some() && inserted.len() + usize::from(tour.kind() == Kind::Open) == deleted.len()
+fn is_one_polygon(Linking { tour, deleted, inserted, polygon }: Linking) -> bool {
+    let open = tour.kind() == Kind::Open;
+    let ends_agree =
+        !open || tour.ends().iter().all(|end| [polygon.first(), polygon.last()].contains(&Some(end)));
+    ends_agree && polygon.len() == 2 * deleted.len() && inserted.len() + usize::from(open) == deleted.len()
 }
 
 fn polygons(results: &mut Results) -> Result<(), Error> {
@@ -55,8 +50,10 @@ fn polygons(results: &mut Results) -> Result<(), Error> {
     let mut totals_agree = Vec::new();
     for (key, family) in [("polygon_closed", &closed), ("polygon_open", &open)] {
         let examine = |pseudotour: &Tour| {
-            let verdicts =
-                collect(|each| Relinker::new(family, pseudotour, Cuts::Simple).visit(each), is_one_polygon);
+            let verdicts = collect(
+                |each| Ok(Relinker::new(family, pseudotour, Cuts::Simple)?.visit(each)),
+                is_one_polygon,
+            );
             let by_polygons =
                 Linker::new(family, pseudotour, Cuts::Simple).and_then(|linker| linker.count()).expect(SMALL);
             (by_polygons == verdicts.len() as u128, verdicts)
@@ -190,9 +187,7 @@ fn named(results: &mut Results) -> Result<(), Error> {
         let group = if symmetric == Symmetric::Direct { [flip, half_turn] } else { [turn, half_turn] };
         let swapped = |tour: &&Tour| {
             let first = tour.circuits().next().unwrap_or_default();
-            tour.circuits().len() == 2
-                && group.iter().all(|&g| tour.is_fixed_by(g))
-                && group.iter().any(|&g| !keeps(g, first))
+            tour.circuits().len() == 2 && tour.is_invariant(&group) && group.iter().any(|&g| !keeps(g, first))
         };
         two_circuits.push(tours(Some(symmetric), None)?.iter().filter(swapped).count());
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Results, family};
-use crate::board::{Cell, Piece, Size, Step, Wrap};
+use crate::board::{Piece, Size, Step, Symmetry, Transform, Wrap};
 use crate::classify::{Magic, Sums};
 use crate::construct::magic::{Square, Torus};
 use crate::family::Kind;
@@ -92,14 +92,27 @@ fn step_sidestep(results: &mut Results) {
         "lo_shu_steps",
         squares[&3].iter().flat_map(|square| [square.step, square.sidestep]).map(leaper),
     );
-    let cylinder = family(3, 3, Wrap::Cylinder, "knight", Kind::Open);
-    let ways: [fn(&Cell) -> Cell; 2] = [|&cell| cell, |cell| Cell::new(cell.rank(), cell.file())];
-    results.always(
-        "lo_shu",
-        squares[&3].iter().flat_map(|square| {
-            ways.map(|way| Tour::new(&cylinder, [square.tour.cells().iter().map(way)]).is_ok())
-        }),
+    // Its eight orientations are four for each way of joining the edges.
+    let cylinder = |piece: &str| family(3, 3, Wrap::Cylinder, piece, Kind::Open);
+    let orientations = |piece: &str| -> Vec<_> {
+        let turned = |(square, &transform): (&Square, &Transform)| {
+            let g = Symmetry::centred(transform, square.tour.size());
+            Tour::new(&cylinder(piece), [square.tour.cells().iter().map(|&cell| g.apply(cell))])
+        };
+        squares[&3]
+            .iter()
+            .flat_map(|square| Transform::ALL.iter().map(move |transform| (square, transform)))
+            .map(turned)
+            .collect()
+    };
+    let [by_knight_alone, with_wazir] = ["knight", "wazir+knight"].map(orientations);
+    let tours = |orientations: &[Result<Tour, _>]| orientations.iter().flatten().count();
+    let fault = join(by_knight_alone.iter().find_map(|tour| tour.as_ref().err()), "");
+    let evidence = format!(
+        "As it stands, {fault}. If the wazir's move is allowed too, {} orientations are tours.",
+        tours(&with_wazir)
     );
+    results.evidence("lo_shu", tours(&by_knight_alone), evidence);
 
     let knight = Piece::knight();
     results.value("count_5", squares[&5].len());

@@ -12,7 +12,7 @@ pub(crate) use relink::Relinker;
 use simple::Polygons;
 
 use crate::board::Cell;
-use crate::family::{Family, Kind};
+use crate::family::{Family, Kind, Subgroup};
 use crate::tour::{Canonicaliser, Membership, Tour};
 use crate::words::roughly;
 
@@ -106,11 +106,21 @@ impl<'a> Linker<'a> {
         let admitted = |linking: Linking| {
             if membership.admits(linking.tour) { visit(linking) } else { ControlFlow::Continue(()) }
         };
-        match self.cuts {
-            _ if self.family.obstruction().is_some() => Ok(ControlFlow::Continue(())),
-            Cuts::Simple => Ok(Polygons::new(self.family, self.pseudotour).visit(admitted)),
-            Cuts::Double => Relinker::new(self.family, self.pseudotour, self.cuts).visit(admitted),
-        }
+        let shares_symmetry =
+            |subgroup: &Subgroup| !subgroup.is_empty() && self.pseudotour.is_invariant(subgroup);
+        let relinker = || Relinker::new(self.family, self.pseudotour, self.cuts);
+        Ok(match self.cuts {
+            _ if self.family.obstruction().is_some() => ControlFlow::Continue(()),
+            Cuts::Double => relinker()?.visit(admitted),
+            // Then the deleted moves are symmetric too, and there are far fewer such sets than polygons.
+            Cuts::Simple
+                if self.family.subgroups().iter().all(shares_symmetry)
+                    && let Ok(relinker) = relinker() =>
+            {
+                relinker.visit(admitted)
+            }
+            Cuts::Simple => Polygons::new(self.family, self.pseudotour).visit(admitted),
+        })
     }
 
     /// Visits the first linking of each distinct tour that is not among `seen`, and adds it there.

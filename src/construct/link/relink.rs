@@ -11,6 +11,8 @@ use crate::family::{Family, Kind, Subgroup};
 use crate::tour::Tour;
 
 type Move = [Cell; 2];
+/// For each orbit of circuits, the symmetric sets of moves that it may lose.
+type Choices = Vec<Vec<Vec<Move>>>;
 type Visitor<'v, B> = &'v mut dyn FnMut(Linking) -> ControlFlow<B>;
 
 const MOST_DELETIONS: f64 = 2e8;
@@ -19,6 +21,7 @@ pub struct Relinker<'a> {
     family: &'a Family,
     pseudotour: &'a Tour,
     cuts: Cuts,
+    positions: Vec<(Subgroup, Choices)>,
     /// For each cell, the neighbours that the pseudotour does not join it to.
     unjoined: Vec<Vec<Cell>>,
     /// For each cell, how many moves it has lost and not got back.
@@ -28,7 +31,7 @@ pub struct Relinker<'a> {
 }
 
 impl<'a> Relinker<'a> {
-    pub fn new(family: &'a Family, pseudotour: &'a Tour, cuts: Cuts) -> Self {
+    pub fn new(family: &'a Family, pseudotour: &'a Tour, cuts: Cuts) -> Result<Self, LinkError> {
         let (board, size) = (family.board(), pseudotour.size());
         let unjoined = |cell: Cell| {
             board
@@ -38,41 +41,37 @@ impl<'a> Relinker<'a> {
                 .collect()
         };
         let unjoined = size.cells().map(unjoined).collect();
-        Self {
+        let (loose, mut subgroups) = (vec![0; size.area()], family.subgroups());
+        subgroups.retain(|subgroup| pseudotour.is_invariant(subgroup));
+        let mut relinker = Self {
             family,
             pseudotour,
             cuts,
+            positions: Vec::new(),
             unjoined,
-            loose: vec![0; size.area()],
+            loose,
             deleted: Vec::new(),
             inserted: Vec::new(),
+        };
+        for subgroup in subgroups {
+            let choices = relinker.choices(&subgroup)?;
+            relinker.positions.push((subgroup, choices));
         }
+        Ok(relinker)
     }
 
     /// Visits each linking that shares a position of the family's symmetry with the pseudotour.
-    pub fn visit<B>(
-        mut self,
-        mut visit: impl FnMut(Linking) -> ControlFlow<B>,
-    ) -> Result<ControlFlow<B>, LinkError> {
-        let fixes = |subgroup: &Subgroup, tour: &Tour| subgroup.iter().all(|&g| tour.is_fixed_by(g));
-        let mut subgroups = self.family.subgroups();
-        subgroups.retain(|subgroup| fixes(subgroup, self.pseudotour));
-        let choices: Vec<_> =
-            subgroups.iter().map(|subgroup| self.choices(subgroup)).collect::<Result<_, _>>()?;
-        Ok(choices.iter().enumerate().try_for_each(|(position, choices)| {
-            let mut first_position =
-                |linking: Linking| match subgroups.iter().position(|subgroup| fixes(subgroup, linking.tour))
-                    == Some(position)
-                {
-                    true => visit(linking),
-                    false => ControlFlow::Continue(()),
-                };
-            self.delete(choices, &mut first_position)
-        }))
+    pub fn visit<B>(mut self, mut visit: impl FnMut(Linking) -> ControlFlow<B>) -> ControlFlow<B> {
+        let positions = std::mem::take(&mut self.positions);
+        positions.iter().enumerate().try_for_each(|(position, (_, choices))| {
+            self.delete(choices, &mut |linking: Linking| {
+                let first = positions.iter().position(|(subgroup, _)| linking.tour.is_invariant(subgroup));
+                if first == Some(position) { visit(linking) } else { ControlFlow::Continue(()) }
+            })
+        })
     }
 
-    /// For each orbit of circuits, the symmetric sets of moves that it may lose.
-    fn choices(&self, subgroup: &Subgroup) -> Result<Vec<Vec<Vec<Move>>>, LinkError> {
+    fn choices(&self, subgroup: &Subgroup) -> Result<Choices, LinkError> {
         let orbit = |moves: &[Move]| {
             let (mut orbit, mut reached) = (BTreeSet::new(), moves.to_vec());
             while let Some([a, b]) = reached.pop() {
@@ -178,11 +177,18 @@ impl<'a> Relinker<'a> {
         if !self.family.ends().allow(cells[0], cells[cells.len() - 1]) {
             cells.reverse();
         }
+        let across = |moves: &[Move], cell: Cell| {
+            moves.iter().find(|cells| cells.contains(&cell)).map(|&[a, b]| if a == cell { b } else { a })
+        };
+        let corners = follow(end.unwrap_or(self.deleted[0][0]), |cell| {
+            [across(&self.deleted, cell), across(&self.inserted, cell)]
+        });
+        let polygon: Vec<Cell> = if self.cuts == Cuts::Simple { corners.collect() } else { Vec::new() };
         visit(Linking {
             tour: &validated(self.family, [cells]),
             deleted: &self.deleted,
             inserted: &self.inserted,
-            polygon: &[],
+            polygon: &polygon,
         })
     }
 }

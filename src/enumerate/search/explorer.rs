@@ -21,6 +21,8 @@ const BRANCHINGS_BETWEEN_DRAINS: u32 = 1 << 14;
 /// More than this gains less from longer memory than it loses to the processor's cache.
 const MEMO_BYTES: usize = 2 << 20;
 const LOG_BYTES: usize = 4 << 20;
+/// But a search that is finding nothing is all dead ends, and gains from remembering this much.
+const BARREN_MEMO_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -40,6 +42,8 @@ pub struct Explorer<const C: usize, const M: usize> {
     found: u64,
     drained: u64,
     branchings: u32,
+    /// Branchings since a tour was found or the memo grew.
+    barren: usize,
 }
 
 impl<const C: usize, const M: usize> Explorer<C, M> {
@@ -57,6 +61,7 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
             found: 0,
             drained: 0,
             branchings: 0,
+            barren: 0,
         }
     }
 
@@ -79,8 +84,8 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
     ) -> ControlFlow<()> {
         let Some(cell) = partial.next_cell() else { return self.push(partial.chosen, drain) };
         let start = self.found;
-        let slot = partial.remainder().map(|remainder| (self.slot(&remainder), remainder));
-        match slot.map(|(slot, remainder)| (&self.memo[slot], remainder)) {
+        let remainder = partial.remainder();
+        match remainder.map(|remainder| (&self.memo[self.slot(&remainder)], remainder)) {
             Some((entry, remainder))
                 if entry.remainder == remainder && self.can_copy(entry.start..entry.end) =>
             {
@@ -97,7 +102,8 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
                 partial.branch(rules, cell, |child| self.explore(rules, child, drain))?;
             }
         }
-        if let Some((slot, remainder)) = slot {
+        if let Some(remainder) = remainder {
+            let slot = self.slot(&remainder);
             self.memo[slot] = Entry { remainder, beginning: partial.chosen, start, end: self.found };
         }
         ControlFlow::Continue(())
@@ -135,6 +141,12 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
     #[inline(never)]
     fn drain(&mut self, drain: &mut Drain) -> ControlFlow<()> {
         let (start, count) = (self.place(self.drained), (self.found - self.drained) as usize);
+        self.barren = if count == 0 { self.barren + self.branchings as usize } else { 0 };
+        if self.barren > 4 * self.memo.len().max(1 << 16) && size_of_val(&self.memo[..]) < BARREN_MEMO_BYTES {
+            // An entry's slot gains a bit, so it is in one of its two copies.
+            self.memo.extend_from_within(..);
+            self.barren = 0;
+        }
         (self.drained, self.branchings) = (self.found, 0);
         drain(self.log[start..start + count].as_flattened())
     }

@@ -37,10 +37,13 @@ impl Graph {
             vertices[size.index(cell)] = vertex;
         }
         let vertex = |cell: &Cell| vertices[size.index(*cell)];
-        let neighbours: Vec<Vec<Vertex>> = cells
+        let mut neighbours: Vec<Vec<Vertex>> = cells
             .iter()
             .map(|&cell| board.neighbours(family.piece(), cell).iter().map(vertex).collect())
             .collect();
+
+        // The search tries neighbours in this order too, so the first diagrams that it finds are leaders.
+        neighbours.iter_mut().for_each(|vertices| vertices.sort_unstable());
 
         let mut ids: Box<[[MoveId; 256]; 256]> = bytemuck::zeroed_box();
         let (mut moves, mut listed) = (Vec::new(), [false; 256]);

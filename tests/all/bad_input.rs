@@ -1,0 +1,81 @@
+//! Every option is given zero, a huge value and nonsense.
+
+use rayon::prelude::*;
+
+use crate::support::Desk;
+
+const VALUES: [&str; 8] =
+    ["0", "-1", "18446744073709551615", "0x0", "99999x99999", "zz99999,\u{e9}\u{1}", "0/0", ""];
+
+#[test]
+fn no_value_of_any_option_panics_or_hangs() {
+    let desk = Desk::built();
+    desk.ok("solve -o tour.txt");
+    let usual = |command: &str| match command {
+        "build" => "--db other.sqlite",
+        "query" => "'SELECT 1'",
+        "show" | "draw" => "1",
+        "export" | "site" | "manual" => "-o folder",
+        "merge" => "tours.sqlite --db merged.sqlite",
+        "identify" => "tour.txt",
+        "link" => "collini --count",
+        "report" | "verify" => "--db small.sqlite",
+        _ => "",
+    };
+    desk.ok("build --board 3x10 --db small.sqlite");
+    let mut lines = Vec::new();
+    for command in tourcat::cli::command().get_subcommands() {
+        let (name, usual) = (command.get_name(), usual(command.get_name()));
+        let with_values = command
+            .get_arguments()
+            .filter(|option| option.get_action().takes_values() && option.get_possible_values().is_empty());
+        for option in with_values
+            .map(|option| option.get_long().map_or("-- ".to_owned(), |long| format!("--{long}=")))
+            .chain(["--threads=".into()])
+        {
+            let replaced = option == "-- "
+                || (option == "--db=" && usual.starts_with("--db"))
+                || (option == "--output=" && usual.starts_with("-o"));
+            lines.extend(
+                VALUES.map(|value| format!("{name} {} {option}'{value}'", if replaced { "" } else { usual })),
+            );
+        }
+    }
+    lines.par_iter().for_each(|line| {
+        let run = desk.script(&format!("ulimit -t 60; tourcat {line} > /dev/null"));
+        let explained = run.code == 0 || !run.err.is_empty() || line.starts_with("identify");
+        assert!((0..=3).contains(&run.code) && explained, "tourcat {line}: exit {}\n{}", run.code, run.err);
+    });
+    desk.ok("verify");
+}
+
+#[test]
+fn options_that_contradict_are_wrong_usage() {
+    let desk = Desk::new();
+    for (arguments, words) in [
+        ("enumerate --kind closed --from a1", "--kind open"),
+        ("enumerate --from a1 --to a1", "--kind closed"),
+        ("enumerate --from g1", "not a cell"),
+        ("enumerate --holes z9", "z9"),
+        ("enumerate --pattern crosspatch --piece king", "knight"),
+        ("enumerate --shard 3/3", "N-1"),
+        ("count --board 3x5..1", "range"),
+        ("count --format bfile", "range"),
+        ("count --symmetric any --method sweep", "--method search"),
+        ("solve --method squares-and-diamonds --board 6x6", "8x8"),
+        ("draw collini -o a.gif", ".svg"),
+        ("draw collini --ring", "cylinder"),
+        ("magic --board 4x4", "odd"),
+    ] {
+        desk.fails(arguments, 2, words);
+    }
+}
+
+#[test]
+fn input_past_the_limit_is_refused() {
+    let desk = Desk::new();
+    std::fs::File::create(desk.path("huge")).unwrap().set_len(2_000_000_000).unwrap();
+    for command in ["identify huge", "enumerate --shape huge", "query -f huge"] {
+        desk.fails(command, 1, "longer than the limit");
+    }
+}

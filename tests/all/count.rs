@@ -1,0 +1,134 @@
+use num_bigint::BigUint;
+use proptest::prelude::*;
+use tourcat::classify::Nets;
+use tourcat::count::{By, Counter, Method};
+use tourcat::published::{self, Quantity};
+use tourcat::{Family, Kind, Search};
+
+use crate::support::{Desk, family, seeded, small_families};
+
+fn by(method: Method) -> Counter<'static> {
+    Counter { method: Some(method), distinct: true, memory: 1 << 31, progress: &() }
+}
+
+fn methods_agree(family: &Family) -> Result<(), TestCaseError> {
+    prop_assert_eq!(by(Method::Sweep).count(family), by(Method::Search).count(family), "{}", family);
+    for census in [By::Slants, By::Angles].into_iter().filter(|_| Nets::of(family).is_some()) {
+        prop_assert_eq!(
+            by(Method::Sweep).census(family, census),
+            by(Method::Search).census(family, census),
+            "{}",
+            family
+        );
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(2500))]
+
+    #[test]
+    fn the_sweep_matches_the_search(family in small_families()) {
+        methods_agree(&family)?;
+    }
+}
+
+#[test]
+fn they_match_on_larger_boards_too() {
+    for fields in [
+        "board=6x6",
+        "board=6x6 kind=pseudo",
+        "board=6x6 holes=c3,c4",
+        "board=4x8 kind=open",
+        "board=6x6 kind=open from_cell=a1 to_cell=f1",
+        "board=7x5 kind=open to_cell=c4",
+        "board=7x7 holes=a1,d4,g7",
+        "board=5x5 holes=c3 piece=king",
+        "board=4x4 kind=open piece=king",
+        "board=6x6 kind=open piece=wazir",
+        "board=7x4 wrap=cylinder piece=wazir",
+        "board=3x12 wrap=cylinder",
+        "board=4x4 wrap=torus kind=open",
+    ] {
+        methods_agree(&family(fields)).unwrap();
+    }
+}
+
+#[test]
+fn the_quick_published_figures_are_reproduced() {
+    let mut reproduced = 0;
+    for figure in published::figures().filter(|figure| figure.condition.is_none()) {
+        let (family, size) = (&figure.family, figure.family.board().size());
+        let width = usize::from(size.ranks().min(size.files()) * family.piece().reach())
+            + 2 * usize::from(family.kind() == Kind::Open);
+        let quick = match family.symmetric().is_some() || family.pattern().is_some() {
+            true => Search::new(family).unwrap().estimate().nodes < 3e6,
+            false => width <= 10 || (width <= 12 && size.area() <= 60),
+        };
+        if quick {
+            let count = Counter { distinct: figure.quantity == Quantity::Distinct, ..Counter::default() }
+                .count(family)
+                .unwrap();
+            let ours = match figure.quantity {
+                Quantity::Diagrams => Some(count.diagrams),
+                Quantity::Distinct => count.distinct,
+                Quantity::Directed => count.directed,
+            };
+            assert_eq!(ours, Some(figure.value), "{} of the {family}", figure.quantity);
+            reproduced += 1;
+        }
+    }
+    assert!(reproduced > 130, "only {reproduced}");
+}
+
+#[test]
+fn a_sequence_equals_its_boards_counted_alone() {
+    for options in ["", " kind=open", " kind=pseudo", " wrap=cylinder piece=wazir"] {
+        let families: Vec<Family> =
+            (1..=14).map(|files| family(&format!("board=3x{files}{options}"))).collect();
+        let alone: Vec<_> = families.iter().map(|family| by(Method::Sweep).count(family).unwrap()).collect();
+        assert_eq!(by(Method::Sweep).count_all(&families).unwrap(), alone);
+    }
+}
+
+/// The wazir's closed tours of 3xn number 2^(n/2 - 1), so every carry between digits is tested.
+#[test]
+fn counts_are_exact_at_any_size() {
+    assert_eq!(
+        Counter::default().count(&family("board=3x1000 piece=wazir")).unwrap().diagrams,
+        BigUint::from(1u8) << 499
+    );
+    let desk = Desk::new();
+    let bfile = desk.ok("count --board 3x1..100 --format bfile");
+    assert!(bfile.starts_with("1 0\n2 0\n") && bfile.contains("\n42 107141489725900544\n"));
+    let last = bfile.lines().last().unwrap().strip_prefix("100 ").unwrap();
+    assert_eq!(last.len(), 46);
+    assert!(desk.ok("count --board 3x100 --format json").contains(&format!(r#""diagrams":"{last}""#)));
+    assert_eq!(desk.column("count --board 100x3", "diagrams"), [last]);
+}
+
+#[test]
+fn censuses_equal_the_catalogue() {
+    let desk = Desk::built();
+    for property in ["slants", "angles"] {
+        let stored =
+            desk.rows(&format!("query 'SELECT {property}, sum(diagrams) FROM tours GROUP BY 1 ORDER BY 1'"));
+        assert_eq!(desk.rows(&format!("count --by {property} --method sweep")), stored);
+    }
+    desk.ok("build --board 5x5 --kind open --db open.sqlite");
+    let ends = "SELECT image, count(*) FROM tours JOIN diagrams USING (number) JOIN cell_images USING (transform) \
+                WHERE cell IN (start_cell, end_cell) GROUP BY 1 ORDER BY substr(image, 2), image";
+    let mut counted = desk.rows("count --board 5x5 --kind open --by start --method sweep");
+    counted.retain(|row| !row.ends_with(",0"));
+    assert_eq!(counted, desk.rows(&format!("query '{ends}' --db open.sqlite")));
+    assert_eq!(counted[0], "a1,304");
+}
+
+#[test]
+fn what_is_beyond_reach_is_refused() {
+    let desk = Desk::new();
+    desk.fails("count --board 12x12", 1, "beyond reach");
+    desk.fails("count --board 100x100", 1, "beyond reach");
+    desk.fails("count --board 6x20 --memory 5M", 1, "--memory");
+    desk.fails("count --board 5x5 --by slants", 2, "even");
+}

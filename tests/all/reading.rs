@@ -1,0 +1,290 @@
+use proptest::prelude::*;
+use tourcat::board::{Board, Cell};
+use tourcat::classify::Classifier;
+use tourcat::notation::{Expectation, Misreading, Reader, numbered_board};
+use tourcat::{Family, Kind, Tour};
+
+use crate::support::{Desk, sample_tours, seeded};
+
+fn join(items: impl IntoIterator<Item: ToString>, between: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
+}
+
+/// The tour's ranks from the top, each entry written by `entry` from its place.
+fn ranks(tour: &Tour, entry: impl Fn(usize) -> String) -> Vec<Vec<String>> {
+    let rank = |rank: u16| {
+        tour.size().rank_cells(rank).map(|cell| tour.place(cell).map_or("--".into(), &entry)).collect()
+    };
+    (0..tour.size().ranks()).rev().map(rank).collect()
+}
+
+/// Ways to write any tour that is not a pseudotour.
+fn spellings(tour: &Tour) -> Vec<String> {
+    let (plain, cells) = (ranks(tour, |place| (place + 1).to_string()), tour.cells());
+    let lines = |rows: &[Vec<String>], line: &dyn Fn(usize, &[String]) -> String| {
+        join(rows.iter().enumerate().map(|(n, row)| line(n, row)), "\n")
+    };
+    let files = plain[0].len();
+    let row_and_column = |cell: &Cell, base: u16| {
+        format!("{}, {}", tour.size().ranks() - 1 - cell.rank() + base, cell.file() + base)
+    };
+    let mut texts = vec![
+        lines(&plain, &|_, row| row.join(",")),
+        lines(&plain, &|_, row| format!("\"{}\"\r", row.join("\";\""))),
+        lines(&plain, &|_, row| row.join("\t") + "\n"),
+        lines(&ranks(tour, |place| format!("{place:03}")), &|_, row| {
+            format!("│ {} │\n├──┼──┤", row.join(" │ "))
+        }),
+        lines(&ranks(tour, |place| format!("{}.0", place + 1)), &|_, row| {
+            format!("[2027 INFO] {}", row.join(" "))
+        }),
+        lines(&plain, &|_, row| format!("# {}", row.join(" "))),
+        format!(
+            "Figure 2: a tour of 1759, from a1\n{}\n\nFound in 3 seconds",
+            lines(&plain, &|_, row| row.join(" "))
+        ),
+        format!(
+            "\\begin{{tabular}}{{*{{{files}}}{{r}}}}\n{}\n\\end{{tabular}}",
+            lines(&plain, &|_, row| row.join(" & ") + " \\\\ \\hline")
+        ),
+        format!(
+            "| | {} |\n|{}\n{}",
+            join(1..=files, " | "),
+            "---|".repeat(files + 1),
+            lines(&plain, &|n, row| format!("| {} | {} |", n + 1, row.join(" | ")))
+        ),
+        format!("[{}]", join(plain.iter().map(|row| format!("[{}]", row.join(", "))), ", ")),
+        join(cells, "").to_uppercase(),
+        format!("My tour number 7\n{}", join(cells.chunks(5).map(|cells| join(cells, "-")), "-\n")),
+        join(cells.iter().enumerate().map(|(step, cell)| format!("Step {}: go to {cell}", step + 1)), "\n"),
+        join(
+            cells
+                .array_windows()
+                .enumerate()
+                .map(|(step, [from, to])| format!("{}. N{from} N{to}", step + 1)),
+            " ",
+        ),
+        join(cells.iter().map(|cell| format!("({})", row_and_column(cell, 0))), " -> "),
+        join(
+            cells
+                .iter()
+                .enumerate()
+                .map(|(step, cell)| format!("{}. [{}]", step + 1, row_and_column(cell, 1))),
+            "\n",
+        ),
+    ];
+    texts.extend((tour.kind() == Kind::Closed).then(|| format!("{tour} {}", cells[0])));
+    texts
+}
+
+fn expecting(family: &Family) -> Expectation {
+    let board = family.board();
+    Expectation {
+        wrap: board.wrap(),
+        piece: family.piece().clone(),
+        kind: Some(family.kind()),
+        ..Expectation::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn every_notation_reads_back((family, tour) in sample_tours(), board_is_given: bool) {
+        let mut expected = expecting(&family);
+        expected.holes = family.board().holes().into();
+        expected.size = board_is_given.then_some(tour.size());
+        let mut texts = vec![tour.to_string(), numbered_board(&tour)];
+        texts.extend(spellings(&tour).into_iter().filter(|_| tour.kind() != Kind::Pseudo));
+        let mut classifier = Classifier::new(&family);
+        for text in texts {
+            let found = Reader::new(expected.clone()).read_all(&text);
+            prop_assert_eq!(found.len(), 1, "{:?}\n{}", found, text);
+            match &found[0].reading {
+                Ok(reading) => prop_assert_eq!(&reading.tour, &tour, "{}", text),
+                // Pairs on a square cylinder, say, may be a tour either way round. The options must then settle it.
+                Err(Misreading::Ambiguous(options)) => prop_assert!(options.contains("--notation") && !family.board().is_rectangle(), "{}", text),
+                Err(fault) => prop_assert!(false, "{}\n{}", fault, text),
+            }
+        }
+        let id = classifier.classify(&tour).id;
+        prop_assert_eq!(Reader::new(expected).read(&numbered_board(&tour)).map(|reading| classifier.classify(&reading.tour).id), Ok(id));
+    }
+
+    #[test]
+    fn a_damaged_text_never_panics((family, tour) in sample_tours(), way: usize, edits in proptest::collection::vec((any::<usize>(), 0usize..9, "[0-9a-c |*.#,\\-\\]\n–]{0,4}"), 1..6)) {
+        let texts = [spellings(&tour), vec![tour.to_string(), numbered_board(&tour)]].concat();
+        let mut text: Vec<char> = texts[way % texts.len()].chars().collect();
+        for (at, length, insertion) in edits {
+            let at = at % (text.len() + 1);
+            text.splice(at..(at + length).min(text.len()), insertion.chars());
+        }
+        prop_assert!(!Reader::new(expecting(&family)).read_all(&String::from_iter(text)).is_empty());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(5000))]
+
+    #[test]
+    fn no_text_panics_the_readers(text in prop_oneof![".{0,60}", "([0-9]{1,2}|[a-d][1-4]|4294967295|zzz65535|[ ,|*.#\n\\]-]| ){0,60}"]) {
+        prop_assert!(!Reader::new(Expectation::default()).read_all(&text).is_empty());
+        prop_assert!(Board::from_shape(&text).map_or(true, |board| board.cell_count() > 0));
+    }
+}
+
+#[test]
+fn faults_are_exact() {
+    for (text, fault) in [
+        ("1 4 7 10\n8 11 2 5\n3 6 9 2", "2 appears twice (c2 and d1) and 12 is missing"),
+        ("0 3 6 9\n7 11 1 4\n2 5 8 10", "9 to 10 is not a knight's move (d3 to d1)"),
+        ("1 4 7 10\n8 11 2\n3 6 9 12", "row 2 has 3 entries, and the others have 4"),
+        ("a3 c2 a1 b3 d2 b1 c3 a2 c1", "stops after 9 of 12 cells"),
+        ("a3 c2 a1 b3 d2 b1 a3 c2", "steps 1 and 7 are the same cell, a3"),
+        ("a3 c2 a1 b3 b3 d2 b1 c3 a2 c1 d3 b2 d1", "steps 4 and 5 are the same cell, b3"),
+        ("Dear Sir, page 1", "no tour is here"),
+        ("", "no tour is here"),
+    ] {
+        let found = Reader::new(Expectation::default()).read_all(text);
+        let message = found[0].reading.as_ref().unwrap_err().to_string();
+        assert!(found.len() == 1 && message.starts_with(fault), "{text}: {message}");
+    }
+}
+
+#[test]
+fn two_different_readings_must_be_chosen_between() {
+    let desk = Desk::new();
+    desk.write("list", "1 2 3 4 5 6 7 8 9 10 11 12");
+    desk.fails("identify list --piece king --wrap torus", 1, "--notation grid --board 3x4");
+    assert_eq!(
+        desk.column("identify list --piece king --wrap torus --notation grid --board 2x6", "board"),
+        ["2x6"]
+    );
+}
+
+#[test]
+fn whatever_the_product_prints_reads_back() {
+    for (family, hint) in [
+        ("", ""),
+        ("--board 5x5 --kind open", "--kind open"),
+        ("--board 8x8 --pattern crosspatch", ""),
+        ("--board 5x5 --holes a1", "--holes a1"),
+    ] {
+        let desk = Desk::new();
+        desk.ok(&format!("build {family}"));
+        let numbers = |command: &str| {
+            desk.column(&format!("{command} 2> /dev/null | tourcat identify {hint}"), "number")
+        };
+        for format in ["table", "csv", "json", "markdown", "latex"] {
+            assert_eq!(
+                numbers(&format!("list --limit 3 --format {format}")),
+                ["1", "2", "3"],
+                "{family} {format}"
+            );
+            assert_eq!(
+                numbers(&format!("list --limit 2 --columns all --format {format}")),
+                ["1", "2"],
+                "{family} {format}"
+            );
+            assert_eq!(numbers(&format!("show 4 --format {format}")), ["4"], "{family} {format}");
+            assert_eq!(
+                numbers(&format!("show 4 | tourcat identify {hint} --format {format}")),
+                ["4"],
+                "{family} {format}"
+            );
+        }
+        let all = numbers(&format!("enumerate --diagrams {family}"));
+        assert!(
+            all.iter().all(|number| !number.is_empty())
+                && desk.rows("query 'SELECT count(*) FROM diagrams'") == [all.len().to_string()]
+        );
+        for format in ["grid", "cells", "json"] {
+            assert_ne!(
+                numbers(
+                    &format!(
+                        "solve {} --format {format}",
+                        if family.is_empty() { "--kind closed" } else { family }
+                    )
+                    .replace("a1", "a1 --kind closed")
+                ),
+                [""]
+            );
+        }
+    }
+    let desk = Desk::new();
+    for format in ["table", "csv", "json", "markdown", "latex"] {
+        assert_eq!(
+            desk.column(
+                &format!("link squares-and-diamonds --limit 3 --format {format} | tourcat identify"),
+                "kind"
+            ),
+            ["closed"; 3]
+        );
+        let magic = desk.column(
+            &format!("magic --piece knight --format {format} | tourcat identify --wrap torus"),
+            "magic",
+        );
+        assert_eq!(magic.len(), 2, "{format}");
+        assert!(magic.iter().all(|magic| magic.contains("diagonal")), "{magic:?}");
+    }
+}
+
+#[test]
+fn many_tours_are_told_apart_and_one_fault_stops_nothing() {
+    let desk = Desk::built();
+    let tours: Vec<String> = desk.rows("list --columns cells --limit 40");
+    desk.write(
+        "lines",
+        format!(
+            "Forty tours\n{}\n{}\n{}\n",
+            tours[..20].join("\n"),
+            &tours[20][..50],
+            tours[21..].join("\n")
+        ),
+    );
+    let valid = desk.column("identify lines", "valid");
+    assert_eq!((valid.len(), valid.iter().position(|valid| valid == "0")), (40, Some(20)));
+
+    let grid = |number: u32| desk.ok(&format!("show {number}")).split("\n\n").next().unwrap().to_owned();
+    desk.write(
+        "grids",
+        format!("First\n{}\n\n{}\n\n\nThird\n\n{}\n", grid(8), grid(9).replace(" 36", " 35"), grid(10)),
+    );
+    let utf16: Vec<u8> = format!("\u{feff}{}", desk.read("grids").replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    desk.write("=windows", utf16);
+    assert_eq!(desk.column("identify grids absent =windows", "number"), ["8", "", "10", "", "8", "", "10"]);
+    assert_eq!(desk.column("identify =windows", "file")[0], "'=windows");
+    desk.fails("identify grids", 1, "35 appears twice");
+    desk.fails("identify grids --format csv", 1, "Euler");
+}
+
+#[test]
+fn the_mapping_leads_to_the_stored_tour() {
+    for options in ["", "--board 5x5 --from e5"] {
+        let desk = Desk::new();
+        desk.ok(&format!("build {options}"));
+        let family = tourcat::Catalogue::open(&desk.path("tours.sqlite")).unwrap().record().family.clone();
+        let whole = family.whole(family.kind());
+        for seed in 0..8 {
+            let kind = if options.is_empty() { "--kind closed --from d3" } else { "--board 5x5 --from a1" };
+            let written = desk.ok(&format!("solve {kind} --seed {seed} --format cells | tee tour"));
+            let [number, transform, start, direction] = ["number", "transform", "start", "direction"]
+                .map(|name| desk.column("identify tour", name).remove(0));
+            let g = whole.symmetries().into_iter().find(|g| g.to_string() == transform).unwrap();
+            let mut cells: Vec<Cell> = written.split_whitespace().map(|name| name.parse().unwrap()).collect();
+            if direction == "backwards" {
+                cells.reverse();
+            }
+            let first = cells.iter().position(|cell| cell.to_string() == start).unwrap();
+            cells.rotate_left(first);
+            assert_eq!(
+                [join(cells.iter().map(|&cell| g.apply(cell)), " ")],
+                desk.column(&format!("show {number}"), "cells")[..]
+            );
+        }
+    }
+}
