@@ -114,8 +114,8 @@ pub fn grids(tokens: &[Token]) -> Result<Vec<Grid>, [usize; 3]> {
     let mut grids: Vec<Grid> = vec![keeping(&|row, _| has_number(row))];
     grids.extend(body().any(|(row, _)| !has_number(row)).then(|| keeping(&|_, _| true)));
     grids.extend(body().any(|(_, wordy)| *wordy).then(|| keeping(&|row, wordy| has_number(row) && !wordy)));
-    for strip in [without_label_columns, without_label_rows, without_label_columns] {
-        grids.extend(grids.iter().filter_map(strip).collect::<Vec<_>>());
+    for strip in [without_label_rows, without_label_columns] {
+        grids.extend(grids.iter().flat_map(strip).collect::<Vec<_>>());
     }
     grids.retain(|grid| grid.first().is_some_and(|row| !row.is_empty()));
     Ok(grids)
@@ -139,19 +139,24 @@ fn are_labels(entries: impl Iterator<Item = Entry> + Clone) -> bool {
     rise(0) || (entries.clone().all(|entry| entry.is_some()) && (rise(1) || rise(-1)))
 }
 
-fn without_label_columns(grid: &Grid) -> Option<Grid> {
-    let width = grid.first()?.len();
+/// The grid less some of its first columns, or its last, as far as they look like labels.
+fn without_label_columns(grid: &Grid) -> Vec<Grid> {
+    const MOST: usize = 10;
+    let width = grid.first().map_or(0, Vec::len);
     let is_label = |&column: &usize| are_labels(grid.iter().map(|row| row[column]));
-    let left = if grid.len() > 1 { (0..width).take_while(is_label).count() } else { 1 };
-    let right = width - (left..width).rev().take(usize::from(grid.len() > 1)).take_while(is_label).count();
-    (left < right && right - left < width).then(|| grid.iter().map(|row| row[left..right].to_vec()).collect())
+    let most_left = (0..width).take(if grid.len() > 1 { MOST } else { 1 }).take_while(is_label).count();
+    let rights = (0..width).rev().take(usize::from(grid.len() > 1)).filter(is_label).chain([width]);
+    let spans = rights.rev().flat_map(|right| (0..=most_left).map(move |left| left..right));
+    let kept = spans.filter(|span| (1..width).contains(&span.len()));
+    kept.map(|span| grid.iter().map(|row| row[span.clone()].to_vec()).collect()).collect()
 }
 
-fn without_label_rows(grid: &Grid) -> Option<Grid> {
+fn without_label_rows(grid: &Grid) -> Vec<Grid> {
     // The corner above a column of labels may hold anything.
     let is_label = |row: &&Vec<Entry>| row.len() > 2 && are_labels(row[1..].iter().copied());
     let [top, bottom] = [grid.first(), grid.last()].map(|row| usize::from(row.filter(is_label).is_some()));
-    (top + bottom > 0 && top + bottom < grid.len()).then(|| grid[top..grid.len() - bottom].to_vec())
+    let spans = (0..=top).flat_map(|top| (0..=bottom).map(move |bottom| top..grid.len() - bottom));
+    spans.filter(|span| (1..grid.len()).contains(&span.len())).map(|span| grid[span].to_vec()).collect()
 }
 
 /// The numbers of the lines that are not a title or a note, and then, if that differs, of all lines.

@@ -152,7 +152,7 @@ impl Reader {
                     }
                     _ => {}
                 },
-                Err(uneven) => _ = self.fail(0, Misreading::UnevenRows(uneven)),
+                Err(uneven) => _ = self.fail(numbers / 3, Misreading::UnevenRows(uneven)),
             }
         }
         let lists = candidates::number_lists(tokens);
@@ -201,7 +201,7 @@ impl Reader {
                 ));
             }
             if self.expected.size.is_none() && list.len().isqrt().pow(2) != list.len() {
-                self.fail(list.len() / 2, Misreading::NoSize(list.len()));
+                self.fail(list.len() / 4, Misreading::NoSize(list.len()));
             }
         }
         if let Some(pairs) = candidates::pairs(list) {

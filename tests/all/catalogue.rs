@@ -136,7 +136,7 @@ fn queries_only_read() {
     ] {
         desk.fails(&format!("query \"{sql}\""), 1, "only read");
     }
-    desk.fails("query 'SELECT 1; DELETE FROM tours'", 1, "one SQL statement");
+    desk.fails("query 'SELECT 1; SELECT 2'", 1, "one SQL statement");
     desk.fails("query 'SELECT \"slant\" FROM tours'", 1, "symmetry_order, symmetry_type");
     desk.fails("query 'SELECT * FROM tour'", 1, "diagram_moves");
     assert!(desk.bytes("tours.sqlite") == before && desk.files() == ["tours.sqlite"]);

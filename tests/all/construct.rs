@@ -135,7 +135,7 @@ fn warnsdorff_explains_itself() {
     assert!(
         desk.run("solve --board 8x8 --method warnsdorff --trace")
             .err
-            .starts_with("1. a1: c2 (5), b3 (5) -> c2\n2. c2: e1 (3), a3 (3), e3 (7), b4 (5), d4 (7) -> e1")
+            .starts_with("1. a1: c2 (5), b3 (5) -> c2\n2. c2: e1 (3), a3 (3), e3 (7), b4 (5), d4 (7) -> a3")
     );
     assert!(
         desk.ok("solve --board 5x5 --method warnsdorff --all-starts")

@@ -106,7 +106,7 @@ fn output_never_replaces_a_catalogue_a_link_or_a_stream() {
     }
     assert!(desk.bytes("tours.sqlite") == before);
 
-    desk.fails("query 'SELECT nothing' -o link", 1, "no such column");
+    desk.fails("query 'SELECT absent' -o link", 1, "no such column");
     assert_eq!(desk.read("real"), "old\n");
     desk.ok("query 'SELECT 1 AS n' --format csv -o link");
     assert!(desk.path("link").is_symlink() && desk.read("real") == "n\n1\n");

@@ -201,7 +201,7 @@ pub static SAMPLES: LazyLock<Vec<(Family, Tour)>> = LazyLock::new(|| {
     let families = [
         "board=6x6",
         "board=6x6 symmetric=any",
-        "board=6x6 kind=open symmetric=any",
+        "board=3x8 kind=open symmetric=any",
         "board=6x6 kind=pseudo",
         "board=5x5 kind=open",
         "board=3x10",

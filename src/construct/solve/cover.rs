@@ -43,16 +43,26 @@ pub fn seek(graph: &Graph, tries: usize, random: &mut Random, deadline: Deadline
     Err(None)
 }
 
+/// How an alternating path arrives at a vertex. Removals sort first, to make room for the additions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    /// By a move to be removed, so it needs another.
+    Seeker,
+    /// By a move to be added, so it must give one up unless it is in want.
+    Giver,
+}
+
 struct Cover<'a> {
     graph: &'a Graph<'a>,
     random: &'a mut Random,
     links: Links,
     /// How many more moves each vertex should have.
     wants: Vec<u8>,
-    /// For each vertex, the last alternating search that reached it, and from where.
-    reached: Vec<(u32, Vertex)>,
+    /// For each vertex and role, the last alternating search that reached it, and from where.
+    reached: Vec<[(u32, Vertex); 2]>,
     searches: u32,
     queue: Vec<Vertex>,
+    path: Vec<(Role, Vertex, Vertex)>,
 }
 
 impl<'a> Cover<'a> {
@@ -64,9 +74,10 @@ impl<'a> Cover<'a> {
             random,
             links: Links::new(graph),
             wants,
-            reached: vec![(0, 0); graph.len()],
+            reached: vec![[(0, 0); 2]; graph.len()],
             searches: 0,
             queue: Vec::new(),
+            path: Vec::new(),
         }
     }
 
@@ -111,22 +122,21 @@ impl<'a> Cover<'a> {
         self.searches += 1;
         self.queue.clear();
         self.queue.push(start);
-        self.reached[start as usize] = (self.searches, start);
+        self.reach(Role::Seeker, start, start);
         let mut head = 0;
         while let Some(&at) = self.queue.get(head).filter(|_| head < reach) {
             head += 1;
             let neighbours = self.graph.neighbours(at);
             let (later, first) = neighbours.split_at(self.random.below(neighbours.len()));
             for &next in first.iter().chain(later) {
-                if self.links.has(at, next) || !allowed(at, next) || !self.reach(next, at) {
+                if self.links.has(at, next) || !allowed(at, next) || !self.reach(Role::Giver, next, at) {
                     continue;
                 }
-                if self.wants[next as usize] > 0 {
-                    self.flip(start, next);
+                if self.wants[next as usize] > u8::from(next == start) && self.flip(start, next) {
                     return true;
                 }
                 for freed in self.links.of(next).into_iter().flatten() {
-                    if self.reach(freed, next) {
+                    if self.reach(Role::Seeker, freed, next) {
                         self.queue.push(freed);
                     }
                 }
@@ -135,29 +145,36 @@ impl<'a> Cover<'a> {
         false
     }
 
-    /// Notes the way to `vertex`, unless this search has been there.
+    /// Notes the way to `vertex`, unless this search has reached it in that role.
     #[inline]
-    fn reach(&mut self, vertex: Vertex, from: Vertex) -> bool {
-        let is_new = self.reached[vertex as usize].0 != self.searches;
+    fn reach(&mut self, role: Role, vertex: Vertex, from: Vertex) -> bool {
+        let reached = &mut self.reached[vertex as usize][role as usize];
+        let is_new = reached.0 != self.searches;
         if is_new {
-            self.reached[vertex as usize] = (self.searches, from);
+            *reached = (self.searches, from);
         }
         is_new
     }
 
-    fn flip(&mut self, start: Vertex, mut end: Vertex) {
-        self.wants[start as usize] -= 1;
-        self.wants[end as usize] -= 1;
-        loop {
-            let before = self.reached[end as usize].1;
-            if before == start {
-                return self.links.add(end, before);
-            }
-            let earlier = self.reached[before as usize].1;
-            self.links.remove(before, earlier);
-            self.links.add(end, before);
-            end = earlier;
+    /// Takes the path that the search found to `end`, unless it uses a move twice, which it can
+    /// only on a board without two colours.
+    fn flip(&mut self, start: Vertex, end: Vertex) -> bool {
+        let (mut path, mut role) = (std::mem::take(&mut self.path), Role::Giver);
+        let mut at = end;
+        path.clear();
+        while role == Role::Giver || at != start {
+            let before = self.reached[at as usize][role as usize].1;
+            path.push((role, at.min(before), at.max(before)));
+            (at, role) = (before, if role == Role::Giver { Role::Seeker } else { Role::Giver });
         }
+        path.sort_unstable();
+        let is_simple = path.array_windows().all(|[a, b]| a != b);
+        for &(role, a, b) in path.iter().filter(|_| is_simple) {
+            if role == Role::Seeker { self.links.remove(a, b) } else { self.links.add(a, b) }
+        }
+        [start, end].iter().for_each(|&vertex| self.wants[vertex as usize] -= u8::from(is_simple));
+        self.path = path;
+        is_simple
     }
 
     /// Merges everything into one circuit, or into the path from `end`.
@@ -216,7 +233,9 @@ impl<'a> Cover<'a> {
         let Some(other) = self.links.of(vertex)[self.random.below(2)] else { return };
         self.links.remove(vertex, other);
         [vertex, other].iter().for_each(|&end| self.wants[end as usize] += 1);
-        if !self.augment(vertex, SHAKE_REACH, |from, to| (from, to) != (vertex, other)) {
+        if !self.augment(vertex, SHAKE_REACH, |from, to| {
+            (from, to) != (vertex, other) && (to, from) != (vertex, other)
+        }) {
             self.links.add(vertex, other);
             [vertex, other].iter().for_each(|&end| self.wants[end as usize] -= 1);
         }

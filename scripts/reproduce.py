@@ -1,0 +1,111 @@
+#!/usr/bin/env python3
+"""Recomputes the figures in data/published.csv, and builds and verifies the large catalogues.
+
+A full run takes about a quarter of an hour, 16 GB of memory and 5 GB of disk, and records what it
+reproduced in data/reproduced.csv. It fails if any figure differs.
+"""
+
+import argparse
+import csv
+import io
+import tempfile
+from pathlib import Path
+
+from measure import ROOT, TOURCAT, header, row, run, tourcat
+
+# Each family with its distinct tours and diagrams, where known, and whether it is quick.
+CATALOGUES: list[tuple[str, int | None, int | None, bool]] = [
+    ("--board 6x7", 267_183, 1_067_638, True),
+    ("--board 6x6 --kind open", 414_870, 3_318_960, True),
+    ("--board 6x6 --kind pseudo", 3397, 26_374, True),
+    ("--board 8x8 --symmetric half-turn", 608_233, 2_432_932, True),
+    ("--board 10x10 --symmetric quarter-turn", 415_902, None, True),
+    ("--board 8x8 --kind pseudo --symmetric octonary", 33, 33, True),
+    ("--board 5x10", None, 13_311_268, False),
+    ("--board 6x8", None, 55_488_142, False),
+]
+OPTIONS = {
+    "board": "board",
+    "piece": "piece",
+    "kind": "kind",
+    "from_cell": "from",
+    "symmetric": "symmetric",
+    "pattern": "pattern",
+}
+
+
+def first_row(text: str) -> dict[str, str]:
+    return next(csv.DictReader(io.StringIO(text)))
+
+
+def catalogues(quick_only: bool, folder: Path) -> None:
+    header("Catalogue", "Distinct", "Diagrams", "Size", "Build", "Verify")
+    for options, distinct, diagrams, quick in CATALOGUES:
+        if quick or not quick_only:
+            built, verified = tourcat(["build", *options.split()], folder), tourcat(["verify"], folder)
+            sql = "SELECT count(*) AS tours, sum(diagrams) AS diagrams FROM tours"
+            found = first_row(tourcat(["query", sql, "--format", "csv"], folder).out)
+            if distinct not in (None, int(found["tours"])) or diagrams not in (None, int(found["diagrams"])):
+                raise SystemExit(f"{options} gives {found}")
+            file = folder / "tours.sqlite"
+            row([f"`{options}`", *found.values(), f"{file.stat().st_size / 1e6:.0f} MB", built, verified])
+            file.unlink()
+
+
+def compute(figure: dict[str, str], seconds: int, folder: Path) -> str:
+    """Our value for a published figure, or why there is none."""
+    family = [
+        word
+        for column, option in OPTIONS.items()
+        if figure[column]
+        for word in (f"--{option}", figure[column])
+    ]
+    distinct = figure["quantity"] == "distinct"
+    if figure["where"]:
+        (folder / "tours.sqlite").unlink(missing_ok=True)
+        tourcat(["build", *family], folder)
+        sql = f"SELECT coalesce(sum({1 if distinct else 'diagrams'}), 0) AS n FROM tours WHERE {figure['where']}"
+        return first_row(tourcat(["query", sql, "--format", "csv"], folder).out)["n"]
+    result = run(
+        ["timeout", str(seconds), TOURCAT, "count", *family, *["--distinct"] * distinct, "--format", "csv"],
+        folder,
+    )
+    if result.code == 124 or "beyond reach" in result.err:
+        return "not tried to the end" if result.code == 124 else "beyond reach"
+    return first_row(result.out)["distinct_tours" if distinct else figure["quantity"]]
+
+
+def figures(seconds: int, folder: Path) -> None:
+    with open(ROOT / "data/published.csv") as file:
+        published = list(csv.DictReader(file))
+    for figure in published:
+        ours = compute(figure, seconds, folder)
+        del figure["source"]
+        figure["outcome"] = (
+            "reproduced" if ours == figure["value"] else f"DIFFERS: {ours}" if ours.isdigit() else ours
+        )
+        if figure["outcome"] != "reproduced":
+            print(*figure.values(), flush=True)
+    with open(ROOT / "data/reproduced.csv", "w") as file:
+        writer = csv.DictWriter(file, list(published[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(published)
+    outcomes = [figure["outcome"] for figure in published]
+    print(f"\n{outcomes.count('reproduced')} of {len(outcomes)} published figures are reproduced.")
+    if any(outcome.startswith("DIFFERS") for outcome in outcomes):
+        raise SystemExit(1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="only the catalogues that take seconds")
+    parser.add_argument("--seconds", type=int, default=300, help="the time allowed for each figure")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        catalogues(options.quick, Path(folder))
+        if not options.quick:
+            figures(options.seconds, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
