@@ -52,7 +52,7 @@ impl Catalogue {
 
     /// Writes the result of one SQL statement as its rows come, and returns how many there were.
     pub fn write_query(&self, sql: &str, format: Format, out: &mut dyn Write) -> Result<u64, Error> {
-        let columns: Vec<String> = self.prepare(sql)?.column_names().into_iter().map(String::from).collect();
+        let columns: Vec<String> = self.prepare(sql)?.column_names().map(String::from).collect();
         let mut writer = TableWriter::new(format, &columns, out);
         let rows = self.each_row(sql, |row| Ok(writer.row(row)?))?;
         writer.finish()?;

@@ -47,7 +47,7 @@ pub(super) fn values<'a>(row: &'a Row) -> impl Iterator<Item = Value<'a>> {
 /// The whole result of a query.
 pub(super) fn table(connection: &Connection, sql: &str) -> rusqlite::Result<Table> {
     let mut statement = connection.prepare(sql)?;
-    let columns = statement.column_names().into_iter().map(String::from).collect();
+    let columns = statement.column_names().map(String::from).collect();
     let rows = statement.query_map([], |row| Ok(values(row).map(Value::into_owned).collect()))?;
     Ok(Table { columns, rows: rows.collect::<Result<_, _>>()? })
 }

@@ -94,11 +94,10 @@ impl Catalogue {
                     }
                     (Some(row), Some(expected)) if number(&row[0]) == wanted => {
                         let altered = alterations(record, &row, expected);
-                        return Ok(if altered.is_empty() {
-                            ()
-                        } else {
-                            note("tours", Some(wanted), Departure::Altered, altered)?
-                        });
+                        if !altered.is_empty() {
+                            note("tours", Some(wanted), Departure::Altered, altered)?;
+                        }
+                        return Ok(());
                     }
                     (row, expected) => {
                         ahead = row;

@@ -49,9 +49,10 @@ impl Args {
                 })?;
             }
             // A person is told in words that all is well, and a program by an empty table.
-            Ok(if faults > 0 || self.table.format != Format::Table {
-                writer.finish()?
-            })
+            if faults > 0 || self.table.format != Format::Table {
+                writer.finish()?;
+            }
+            Ok(())
         });
         written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
         let (path, record) = (catalogue.path().display(), catalogue.record());

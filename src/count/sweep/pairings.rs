@@ -305,7 +305,7 @@ mod tests {
                 };
                 assert_eq!(
                     closing,
-                    all.iter().zip(&counts).filter(|(other, _)| one_circuit(other)).map(|(_, n)| n).sum()
+                    all.iter().zip(&counts).filter(|(other, _)| one_circuit(other)).map(|(_, n)| n).sum::<u64>()
                 );
             }
         }
