@@ -29,6 +29,8 @@ pub struct Mapping {
 pub struct Identity {
     /// The tour as it was read.
     pub reading: Reading,
+    /// Its cells in that order, as text.
+    pub cells: String,
     /// Its properties in that orientation, and its magic as it is numbered.
     pub properties: Properties,
     /// The sums of its lines, unless it is a pseudotour.
@@ -42,12 +44,9 @@ pub struct Identity {
 /// Identifies tours of any boards, keeping what it has worked out about the last few.
 #[derive(Clone, Debug, Default)]
 pub struct Identifier {
-    /// The ends that tours must have, in either order.
-    pub ends: Ends,
-    /// The symmetry that they must have.
-    pub symmetric: Option<Symmetric>,
-    /// The pattern that they must have.
-    pub pattern: Option<Pattern>,
+    ends: Ends,
+    symmetric: Option<Symmetric>,
+    pattern: Option<Pattern>,
     known: Vec<Tools>,
 }
 
@@ -59,6 +58,11 @@ struct Tools {
 }
 
 impl Identifier {
+    /// One that also requires these ends, in either order, and this symmetry and pattern.
+    pub fn requiring(ends: Ends, symmetric: Option<Symmetric>, pattern: Option<Pattern>) -> Self {
+        Self { ends, symmetric, pattern, known: Vec::new() }
+    }
+
     /// What the tour is; or, if it lacks what is required, the family that it is not in.
     pub fn identify(&mut self, reading: Reading) -> Result<Identity, String> {
         const REMEMBERED: usize = 8;
@@ -92,6 +96,7 @@ impl Identifier {
             .routes(tour, least, |route| _ = first.get_or_insert((route.start(), route.direction())));
         let (start, direction) = first.expect("a tour has a route");
         Ok(Identity {
+            cells: tour.to_string(),
             reading,
             properties,
             sums,
@@ -118,18 +123,18 @@ impl Identifier {
 
 /// Looks tours up in a catalogue: by its index, or from memory once that would have paid.
 #[derive(Debug)]
-pub struct Lookup<'a> {
-    catalogue: &'a Catalogue,
+pub struct Lookup {
+    catalogue: Catalogue,
     whole: Family,
     asked: u64,
     numbers: Option<HashMap<Id, u64>>,
 }
 
-impl<'a> Lookup<'a> {
+impl Lookup {
     /// For one catalogue.
-    pub fn new(catalogue: &'a Catalogue) -> Self {
+    pub fn new(catalogue: Catalogue) -> Self {
         let family = &catalogue.record().family;
-        Self { catalogue, whole: family.whole(family.kind()), asked: 0, numbers: None }
+        Self { whole: family.whole(family.kind()), catalogue, asked: 0, numbers: None }
     }
 
     /// Gives the tour its number, if the catalogue holds it in any orientation.
@@ -162,7 +167,7 @@ impl<'a> Lookup<'a> {
 }
 
 impl Identity {
-    /// The names of the [`values`](Self::values).
+    /// The names of the values of [`push_values`](Self::push_values).
     pub fn columns() -> impl Iterator<Item = &'static str> {
         let (labels, rest) = COLUMNS.split_at(2);
         let names = |columns: &'static [crate::catalogue::Column]| columns.iter().map(|column| column.name);
@@ -176,41 +181,41 @@ impl Identity {
             .chain(sums)
     }
 
-    /// All that is known of the tour, as a row. `cells` must be its text.
-    pub fn values<'a>(&'a self, cells: &'a str) -> impl Iterator<Item = Value<'a>> {
+    /// Appends all that is known of the tour to a row.
+    pub fn push_values<'a>(&'a self, row: &mut Vec<Value<'a>>) {
         let Reading { family, notation, .. } = &self.reading;
         let (board, Mapping { transform, start, direction }) = (family.board(), self.mapping);
         let holes = (!board.holes().is_empty()).then(|| join(board.holes(), ","));
-        let what = [
+        row.extend([
             notation.name().into(),
             Value::text(board.size()),
             holes.into(),
             board.wrap().name().into(),
-            Value::text(family.piece()),
-            family.kind().name().into(),
-        ];
-        let entry = Entry { number: self.number, cells, properties: &self.properties };
-        let stored = move |columns: &'static [crate::catalogue::Column]| {
-            columns.iter().map(move |column| (column.value)(entry))
-        };
-        let mapping = [Value::text(transform), Value::text(start), direction.name().into()]
-            .map(|value| self.number.map(|_| value).into());
-        let list = |sums: &[u64]| {
-            let mut text = String::new();
-            sums.iter().for_each(|&sum| text.extend([itoa::Buffer::new().format(sum), " "]));
-            text.pop().map(|_| text)
-        };
-        let sums = self.sums.as_ref().map_or([None, None, None], |sums| {
-            let diagonals: Vec<u64> =
-                sums.falling.first().into_iter().chain(sums.rising.first()).copied().collect();
-            [list(&sums.ranks), list(&sums.files), list(&diagonals)]
+        ]);
+        row.extend([Value::text(family.piece()), family.kind().name().into()]);
+
+        let entry = Entry { number: self.number, cells: &self.cells, properties: &self.properties };
+        let (labels, rest) = COLUMNS.split_at(2);
+        row.extend(labels.iter().map(|column| (column.value)(entry)));
+        row.push(published::name_of(self.properties.id.as_str()).into());
+        row.extend(match self.number {
+            Some(_) => [Value::text(transform), Value::text(start), direction.name().into()],
+            None => [const { Value::Null }; 3],
         });
-        let name = published::name_of(self.properties.id.as_str()).into();
-        what.into_iter()
-            .chain(stored(&COLUMNS[..2]))
-            .chain([name])
-            .chain(mapping)
-            .chain(stored(&COLUMNS[2..]))
-            .chain(sums.map(Value::from))
+        row.extend(rest.iter().map(|column| (column.value)(entry)));
+
+        let list = |sums: &[u64]| {
+            let mut text = String::with_capacity(4 * sums.len());
+            sums.iter().for_each(|&sum| text.extend([itoa::Buffer::new().format(sum), " "]));
+            Value::from(text.pop().map(|_| text))
+        };
+        row.extend(self.sums.as_ref().map_or([const { Value::Null }; 3], |sums| {
+            let diagonals = sums
+                .falling
+                .first()
+                .zip(sums.rising.first())
+                .map(|(&falling, &rising)| list(&[falling, rising]));
+            [list(&sums.ranks), list(&sums.files), diagonals.into()]
+        }));
     }
 }

@@ -79,7 +79,11 @@ impl fmt::Debug for Cell {
 impl FromStr for Cell {
     type Err = BoardError;
 
+    #[inline]
     fn from_str(name: &str) -> Result<Self, BoardError> {
+        if let [file @ b'a'..=b'z', rank @ b'1'..=b'9'] = *name.as_bytes() {
+            return Ok(Self::new((file - b'a').into(), (rank - b'1').into()));
+        }
         let name = name.trim();
         name.find(|c: char| c.is_ascii_digit())
             .and_then(|digits| Self::from_parts(&name[..digits], &name[digits..]))

@@ -1,15 +1,16 @@
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use super::options::{Database, ReadingOptions, TableOptions};
 use super::terminal::note;
 use super::{Status, input, usage};
 use crate::catalogue::{self, Catalogue};
 use crate::identify::{Identifier, Identity, Lookup};
-use crate::notation::{Passage, Reader};
+use crate::notation::{Found, Passage, Reader};
 use crate::ordered::{self, Outlet};
-use crate::table::{Format, Table, TableWriter, Value};
+use crate::table::{Format, Rows, Table, TableWriter, Value};
 use crate::words::plural;
 
 /// Read tours as people write them, and say what each is
@@ -33,9 +34,6 @@ pub struct Args {
     reading: ReadingOptions,
 }
 
-/// A tour's line in its file, and what it is or why it is none.
-type Outcome = (Option<usize>, Result<(Identity, String), String>);
-
 /// The columns for many tours in a terminal.
 const MAIN: [&str; 11] =
     ["file", "line", "valid", "board", "kind", "id", "number", "symmetry", "slants", "angles", "fault"];
@@ -47,42 +45,34 @@ impl Args {
                 "name a file of tours, or pipe one in; `tourcat identify -` takes one that you paste",
             );
         }
-        let catalogue = self.catalogue()?;
-        let mut lookup = catalogue.as_ref().map(Lookup::new);
-        let reader = Reader::new(self.reading.expectation()?);
+        let options = &self.reading.family.tours;
         let columns: Vec<&str> =
             ["file", "line", "valid"].into_iter().chain(Identity::columns()).chain(["fault"]).collect();
-        let shown: Vec<bool> =
-            columns.iter().map(|name| self.table.format != Format::Table || MAIN.contains(name)).collect();
-        let (mut tours, mut faults) = (0u64, 0u64);
-
+        let lookup = self.catalogue()?.map(Lookup::new).map(Mutex::new);
+        let clerk = Clerk {
+            reader: Reader::new(self.reading.expectation()?),
+            identifier: Identifier::requiring(options.ends(), options.symmetric, options.pattern),
+            lookup: lookup.as_ref(),
+            shown: columns
+                .iter()
+                .map(|name| self.table.format != Format::Table || MAIN.contains(name))
+                .collect(),
+        };
+        let (mut tours, mut faults, mut first) = (0, 0, None);
         self.table.destination.write(|out| {
-            let mut writer = TableWriter::new(self.table.format, &keep(columns.clone(), &shown), out);
-            let mut first = Vec::new();
+            let mut writer = TableWriter::new(self.table.format, &clerk.keep(columns.clone()), out);
+            let blank = writer.blank();
             for path in if self.files.is_empty() { vec![input::STDIN.into()] } else { self.files.clone() } {
-                let name = path.display().to_string();
-                self.identify_file(&path, &reader, |(line, mut outcome)| {
-                    if let (Ok((identity, _)), Some(lookup)) = (&mut outcome, &mut lookup) {
-                        lookup.find(identity)?;
-                    }
-                    let mut row: Vec<Value> = Vec::with_capacity(columns.len());
-                    row.extend([name.as_str().into(), line.into(), outcome.is_ok().into()]);
-                    row.extend(outcome.iter().flat_map(|(identity, cells)| identity.values(cells)));
-                    row.resize(columns.len() - 1, Value::Null);
-                    row.push(outcome.as_ref().err().map(String::as_str).into());
-                    (tours, faults) = (tours + 1, faults + u64::from(outcome.is_err()));
-                    if tours == 1 {
-                        first = row.iter().cloned().map(Value::into_owned).collect();
-                    }
-                    Ok(writer.row(&keep(row, &shown))?)
+                clerk.identify_file(&path, &blank, |batch| {
+                    (tours, faults, first) =
+                        (tours + batch.tours, faults + batch.faults, first.take().or(batch.first));
+                    Ok(writer.rows(batch.rows)?)
                 })?;
             }
-            if tours == 1 && self.table.format == Format::Table {
-                drop(writer);
-                Table::new(columns.clone(), [first]).write_fields(out)?;
-                return Ok(out.flush()?);
+            match first.filter(|_| tours == 1 && self.table.format == Format::Table) {
+                Some(only) => Ok(Table::new(columns.clone(), [only]).write_fields(out)?),
+                None => Ok(writer.finish()?),
             }
-            Ok(writer.finish()?)
         })?;
         if faults > 0 && tours > 1 {
             note!("{} among the {tours} read.", plural(faults, "fault"));
@@ -102,54 +92,98 @@ impl Args {
             opened => opened.map(Some),
         }
     }
+}
 
+/// The rows of some consecutive tours.
+struct Batch {
+    rows: Rows,
+    tours: u64,
+    faults: u64,
+    /// The first row, with every column.
+    first: Option<Vec<Value<'static>>>,
+}
+
+/// A tour's line in its file, and what it is or why it is none.
+type Outcome = (Option<usize>, Result<Identity, String>);
+
+/// Turns text into rows. Each thread has its own.
+#[derive(Clone)]
+struct Clerk<'a> {
+    reader: Reader,
+    identifier: Identifier,
+    lookup: Option<&'a Mutex<Lookup>>,
+    /// For each column, whether it is in the table.
+    shown: Vec<bool>,
+}
+
+impl Clerk<'_> {
     fn identify_file(
         &self,
-        path: &std::path::Path,
-        reader: &Reader,
-        mut take: impl FnMut(Outcome) -> anyhow::Result<()>,
+        path: &Path,
+        blank: &Rows,
+        mut take: impl FnMut(Batch) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
+        let name = &path.display().to_string();
         let text = match input::read_tours(path) {
             Ok(text) => text,
-            Err(error) => return take((None, Err(format!("{error:#}")))),
+            Err(error) => return take(self.batch(name, &[(None, Err(format!("{error:#}")))], blank)),
         };
-        let options = &self.reading.family.tours;
-        let mut identifier = Identifier::default();
-        (identifier.ends, identifier.symmetric, identifier.pattern) =
-            (options.ends(), options.symmetric, options.pattern);
         let hire = || {
-            let (mut reader, mut identifier) = (reader.clone(), identifier.clone());
-            move |passages: &[Passage], outlet: &Outlet<Vec<Outcome>>| {
-                let mut found = Vec::new();
-                passages.iter().for_each(|&passage| reader.read_passage(passage, &mut found));
-                let outcomes = found.into_iter().map(|found| {
-                    let identity = found
-                        .reading
-                        .map_err(|fault| fault.to_string())
-                        .and_then(|reading| identifier.identify(reading));
-                    (
-                        Some(found.line),
-                        identity
-                            .map(|identity| (identity.reading.tour.to_string(), identity))
-                            .map(|(cells, identity)| (identity, cells)),
-                    )
-                });
-                outlet.send(outcomes.collect())
+            let mut clerk = self.clone();
+            move |passages: &[Passage], outlet: &Outlet<Result<Batch, catalogue::Error>>| {
+                outlet.send(clerk.identify(passages).map(|outcomes| clerk.batch(name, &outcomes, blank)))
             }
         };
-        let passages = reader.clone().passages(&text);
-        let flow = ordered::run(passages.chunks(128), hire, |outcomes| {
-            outcomes
-                .into_iter()
-                .try_for_each(&mut take)
+        let passages = self.reader.clone().passages(&text);
+        let flow = ordered::run(passages.chunks(256), hire, |batch| {
+            batch
+                .map_err(Into::into)
+                .and_then(&mut take)
                 .map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         flow.break_value().map_or(Ok(()), Err)
     }
-}
 
-fn keep<T>(mut items: Vec<T>, shown: &[bool]) -> Vec<T> {
-    let mut shown = shown.iter();
-    items.retain(|_| shown.next() == Some(&true));
-    items
+    fn identify(&mut self, passages: &[Passage]) -> Result<Vec<Outcome>, catalogue::Error> {
+        let mut found = Vec::with_capacity(passages.len());
+        passages.iter().for_each(|&passage| self.reader.read_passage(passage, &mut found));
+        let outcome = |found: Found| {
+            (
+                Some(found.line),
+                found
+                    .reading
+                    .map_err(|fault| fault.to_string())
+                    .and_then(|reading| self.identifier.identify(reading)),
+            )
+        };
+        let mut outcomes: Vec<Outcome> = found.into_iter().map(outcome).collect();
+        if let Some(mut lookup) = self.lookup.map(|lookup| lookup.lock().expect("a lookup does not panic")) {
+            outcomes
+                .iter_mut()
+                .flat_map(|(_, outcome)| outcome)
+                .try_for_each(|identity| lookup.find(identity))?;
+        }
+        Ok(outcomes)
+    }
+
+    fn batch(&self, file: &str, outcomes: &[Outcome], blank: &Rows) -> Batch {
+        let faults = outcomes.iter().filter(|(_, outcome)| outcome.is_err()).count() as u64;
+        let mut batch = Batch { rows: blank.blank(), tours: outcomes.len() as u64, faults, first: None };
+        for (line, outcome) in outcomes {
+            let mut row: Vec<Value> = Vec::with_capacity(self.shown.len());
+            row.extend([file.into(), (*line).into(), outcome.is_ok().into()]);
+            outcome.iter().for_each(|identity| identity.push_values(&mut row));
+            row.resize(self.shown.len() - 1, Value::Null);
+            row.push(outcome.as_ref().err().map(String::as_str).into());
+            batch.first.get_or_insert_with(|| row.iter().cloned().map(Value::into_owned).collect());
+            batch.rows.push(&self.keep(row));
+        }
+        batch
+    }
+
+    fn keep<T>(&self, mut items: Vec<T>) -> Vec<T> {
+        let mut shown = self.shown.iter();
+        items.retain(|_| shown.next() == Some(&true));
+        items
+    }
 }

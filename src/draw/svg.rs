@@ -93,11 +93,10 @@ impl Scene {
 
     /// The scene as a PNG image: at print resolution, or less for a very large one.
     pub fn to_png(&self) -> Result<Vec<u8>, DrawError> {
-        const MOST_PIXELS: f64 = 64e6;
-        const FEWEST_IN_A_CELL: f64 = 6.0;
-        let scale = (MOST_PIXELS / (self.width * self.height)).sqrt().min(4.0 * CELL) / CELL;
+        let pixels_in_a_cell = |all: f64| (all / (self.width * self.height)).sqrt();
+        let scale = pixels_in_a_cell(16e6).clamp(6.0, 4.0 * CELL) / CELL;
         let pixels = |length: f64| (length * CELL * scale).ceil() as u32;
-        let blank = (scale * CELL >= FEWEST_IN_A_CELL)
+        let blank = (scale * CELL <= pixels_in_a_cell(64e6))
             .then(|| tiny_skia::Pixmap::new(pixels(self.width), pixels(self.height)));
         let mut pixmap = blank.flatten().ok_or(DrawError::TooLargeFor("PNG"))?;
         pixmap.fill(tiny_skia::Color::WHITE);

@@ -72,9 +72,7 @@ pub fn tokenise(text: &str, tokens: &mut Vec<Token>) {
 #[inline]
 fn word(text: &str, tokens: &mut Vec<Token>) {
     match *text.as_bytes() {
-        [file @ b'a'..=b'z', rank @ b'1'..=b'9'] => {
-            tokens.push(Token::Cell(Cell::new((file - b'a').into(), (rank - b'1').into())))
-        }
+        [b'a'..=b'z', b'1'..=b'9'] => tokens.extend(text.parse().map(Token::Cell)),
         [b'0'..=b'9', ..] => tokens.push(text.parse().map_or(Token::Word, Token::Number)),
         // LaTeX spells the bar between circuits.
         _ if text == "textbar" => tokens.push(Token::Bar),

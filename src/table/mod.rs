@@ -1,12 +1,14 @@
 //! One writer for every table, in every format.
 
 mod escape;
+mod rows;
 mod value;
 mod writer;
 
 use std::io::{self, Write};
 
 pub use escape::{html, latex, markdown};
+pub use rows::Rows;
 pub use value::Value;
 pub use writer::TableWriter;
 

@@ -305,7 +305,11 @@ mod tests {
                 };
                 assert_eq!(
                     closing,
-                    all.iter().zip(&counts).filter(|(other, _)| one_circuit(other)).map(|(_, n)| n).sum::<u64>()
+                    all.iter()
+                        .zip(&counts)
+                        .filter(|(other, _)| one_circuit(other))
+                        .map(|(_, n)| n)
+                        .sum::<u64>()
                 );
             }
         }
