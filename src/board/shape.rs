@@ -23,9 +23,11 @@ impl Board {
             })
             .filter(|(_, line)| !line.is_empty())
             .collect();
-        // A mistyped rank is still mostly marks, and must not pass for a title.
-        let is_rank =
-            |(_, line): &(usize, Vec<char>)| 2 * line.iter().copied().filter(is_mark).count() >= line.len();
+        // A rank with a slip or a note in it must not pass for a title.
+        let is_rank = |(_, line): &(usize, Vec<char>)| {
+            2 * line.iter().copied().filter(is_mark).count() >= line.len()
+                || line.iter().take_while(|c| is_mark(c)).any(|&c| c == '.')
+        };
         let first = lines.iter().position(is_rank).ok_or(BoardError::EmptyShape)?;
         let ranks = &lines[first..=lines.iter().rposition(is_rank).unwrap_or(first)];
 

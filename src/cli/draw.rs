@@ -95,10 +95,15 @@ impl Args {
             Ok((draw::diagram(&one.family, &one.tour, &style)?, caption))
         };
         let pictures = chosen.iter().map(picture).collect::<Result<_, DrawError>>().or_else(usage)?;
+        let key = if style.linked_from.is_some() {
+            "Dotted moves are deleted, and thick ones inserted."
+        } else {
+            ""
+        };
         let bytes = encode(&draw::sheet(
             pictures,
             self.columns.map(usize::from),
-            self.caption.as_deref().unwrap_or_default(),
+            self.caption.as_deref().unwrap_or(key),
         ))?;
         self.destination.write(|out| Ok(out.write_all(&bytes)?))?;
         Ok(Status::Done)

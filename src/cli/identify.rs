@@ -58,7 +58,7 @@ impl Args {
                 .map(|name| self.table.format != Format::Table || MAIN.contains(name))
                 .collect(),
         };
-        let (mut tours, mut faults, mut first) = (0, 0, None);
+        let (mut tours, mut faults, mut holed, mut first) = (0, 0, false, None);
         self.table.destination.write(|out| {
             let mut writer = TableWriter::new(self.table.format, &clerk.keep(columns.clone()), out);
             let blank = writer.blank();
@@ -66,6 +66,7 @@ impl Args {
                 clerk.identify_file(&path, &blank, |batch| {
                     (tours, faults, first) =
                         (tours + batch.tours, faults + batch.faults, first.take().or(batch.first));
+                    holed |= batch.holed;
                     Ok(writer.rows(batch.rows)?)
                 })?;
             }
@@ -74,6 +75,11 @@ impl Args {
                 None => Ok(writer.finish()?),
             }
         })?;
+        if holed && options.holes.is_empty() && options.shape.is_none() {
+            note!(
+                "Note: marks in a grid were read as holes. If they are cells that were not visited, give --board."
+            );
+        }
         if faults > 0 && tours > 1 {
             note!("{} among the {tours} read.", plural(faults, "fault"));
         }
@@ -99,6 +105,8 @@ struct Batch {
     rows: Rows,
     tours: u64,
     faults: u64,
+    /// Whether any board has holes.
+    holed: bool,
     /// The first row, with every column.
     first: Option<Vec<Value<'static>>>,
 }
@@ -168,7 +176,12 @@ impl Clerk<'_> {
 
     fn batch(&self, file: &str, outcomes: &[Outcome], blank: &Rows) -> Batch {
         let faults = outcomes.iter().filter(|(_, outcome)| outcome.is_err()).count() as u64;
-        let mut batch = Batch { rows: blank.blank(), tours: outcomes.len() as u64, faults, first: None };
+        let holed = outcomes
+            .iter()
+            .flat_map(|(_, outcome)| outcome)
+            .any(|identity| !identity.reading.family.board().holes().is_empty());
+        let mut batch =
+            Batch { rows: blank.blank(), tours: outcomes.len() as u64, faults, holed, first: None };
         for (line, outcome) in outcomes {
             let mut row: Vec<Value> = Vec::with_capacity(self.shown.len());
             row.extend([file.into(), (*line).into(), outcome.is_ok().into()]);

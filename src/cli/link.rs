@@ -180,6 +180,9 @@ impl Args {
             }
         }
         writer.finish()?;
+        if written == 0 && limit > 0 && status == Status::Done {
+            note!("There is no such linking.");
+        }
         Ok(status)
     }
 }

@@ -1,6 +1,7 @@
 use std::io::Write;
 
 use super::options::TableOptions;
+use super::terminal::note;
 use super::{Status, usage};
 use crate::board::{Piece, Size, Step};
 use crate::construct::magic::{Square, Torus};
@@ -10,7 +11,8 @@ use crate::words::join;
 
 /// Make magic squares by step-sidestep tours of an odd torus
 ///
-/// Each square has its middle number in the centre, and is oriented by Frénicle's rule.
+/// Each square has its middle number in the centre, and is oriented by Frénicle's rule. The step and
+/// sidestep are given as they lie in that orientation.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  tourcat magic --board 7x7 --piece knight\n  tourcat magic --board 5x5 --step 1,1 --sidestep 0,-1"
@@ -78,7 +80,11 @@ impl Args {
                     None => Box::new(torus.magic_squares(self.piece.as_ref()).or_else(usage)?),
                 };
             let mut writer = TableWriter::new(format, &COLUMNS, out);
-            squares.into_iter().try_for_each(|square| writer.row(&row(&square)))?;
+            let mut squares = squares.peekable();
+            if squares.peek().is_none() {
+                note!("There is no such square.");
+            }
+            squares.try_for_each(|square| writer.row(&row(&square)))?;
             Ok(writer.finish()?)
         })?;
         Ok(Status::Done)

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail};
 
-use super::input;
 use super::options::{Database, ReadingOptions};
+use super::{input, usage};
+use crate::board::Wrap;
 use crate::catalogue::{self, Catalogue, Filter, Label};
 use crate::construct::Classic;
 use crate::family::Family;
@@ -69,7 +70,7 @@ impl Source {
             .any(|source| matches!(source, Self::Label(_)))
             .then(|| database.open())
             .transpose()?;
-        let mut chosen = Vec::new();
+        let (expected, mut chosen) = (reading.expectation()?, Vec::new());
         for source in sources {
             match source {
                 Self::Classic(classic) => {
@@ -89,7 +90,7 @@ impl Source {
                     )?);
                 }
                 Self::File(path) => {
-                    let found = Reader::new(reading.expectation()?).read_all(&input::read_tours(path)?);
+                    let found = Reader::new(expected.clone()).read_all(&input::read_tours(path)?);
                     let alone = found.len() == 1;
                     for found in found {
                         let origin = match (alone, path == input::STDIN) {
@@ -103,7 +104,20 @@ impl Source {
                 }
             }
         }
-        Ok(chosen)
+        let contradicts = |one: &&Chosen| {
+            let (board, piece) = (one.family.board(), one.family.piece());
+            expected.size.is_some_and(|size| size != board.size())
+                || !(expected.holes.iter().all(|hole| board.holes().contains(hole)))
+                || (expected.wrap != Wrap::Flat && expected.wrap != board.wrap())
+                || !(expected.piece.is_knight() || expected.piece == *piece)
+        };
+        match chosen.iter().find(contradicts) {
+            Some(one) => usage(format!(
+                "{} is one of the {}, and the family options say otherwise",
+                one.origin, one.family
+            )),
+            None => Ok(chosen),
+        }
     }
 
     /// The source's only tour.

@@ -95,7 +95,9 @@ pub fn solve(family: &Family, leaving: Leaving, seed: u64) -> Option<Solution> {
     const MOST_BREAKS: u32 = 4;
     let (board, nets) = (family.board(), Nets::of(family).filter(|_| suits(family))?);
     let (ends, mut random) = (family.ends(), Random::new(seed));
-    let start = ends.from.or(ends.to).unwrap_or(board.first_cell());
+    // A closed tour ends with a slant, and a corner has none.
+    let usual = if family.kind() == Kind::Closed { Cell::new(3, 3) } else { board.first_cell() };
+    let start = ends.from.or(ends.to).unwrap_or(usual);
     let is_diamond = |cell: Cell| matches!(nets.net(cell), Net::L | Net::P);
     let can_end = |&end: &Cell| match (ends.from, ends.to) {
         (Some(_), Some(to)) => end == to,

@@ -10,7 +10,7 @@ pub type Entry = Option<(u32, bool)>;
 pub type Grid = Vec<Vec<Entry>>;
 
 /// A title, a note or some labels may hold this many cells or numbers, beyond a row's worth.
-const STRAYS: usize = 8;
+pub const STRAYS: usize = 8;
 
 /// Lists of cells, as circuits, the most likely first.
 pub fn cell_lists(tokens: &[Token]) -> impl Iterator<Item = Vec<Vec<Cell>>> {
@@ -31,7 +31,9 @@ pub fn cell_lists(tokens: &[Token]) -> impl Iterator<Item = Vec<Vec<Cell>>> {
             runs.push(lines[above..lines.len() - below].concat());
         }
         if let Some(fullest) = (0..lines.len()).max_by_key(|&line| count_cells(lines[line]))
-            && few_cells(&[&lines[..fullest], &lines[fullest + 1..]].concat())
+            && let others = [&lines[..fullest], &lines[fullest + 1..]].concat()
+            && few_cells(&others)
+            && others.iter().all(|line| wordy(&line))
         {
             let unbroken = lines[fullest].split(|token| matches!(token, Token::Word | Token::Number(_)));
             runs.extend(
@@ -159,30 +161,52 @@ fn without_label_rows(grid: &Grid) -> Vec<Grid> {
     spans.filter(|span| (1..grid.len()).contains(&span.len())).map(|span| grid[span].to_vec()).collect()
 }
 
-/// The numbers of the lines that are not a title or a note, and then, if that differs, of all lines.
+/// Flat lists of numbers: without those of a title or a note, and without step numbers.
 pub fn number_lists(tokens: &[Token]) -> Vec<Vec<u32>> {
     let numbers = |tokens: &[Token]| -> Vec<u32> {
         entries(tokens).into_iter().flatten().map(|(number, _)| number).collect()
     };
     let all = numbers(tokens);
-    let lines = tokens.split(|&token| token == Token::LineEnd);
+    let lines = tokens
+        .split(|&token| token == Token::LineEnd)
+        .map(|line| (numbers(line), line.contains(&Token::Word)));
     let plain: Vec<u32> = lines
-        .map(|line| (numbers(line), line.contains(&Token::Word)))
         .filter(|(numbers, wordy)| !wordy || numbers.len() > STRAYS)
         .flat_map(|(numbers, _)| numbers)
         .collect();
-    if plain.len() < all.len() && all.len() - plain.len() <= STRAYS { vec![plain, all] } else { vec![all] }
+    let lists = if (1..=STRAYS).contains(&(all.len() - plain.len())) { vec![plain, all] } else { vec![all] };
+    lists.into_iter().flat_map(|list| without_steps(&list).into_iter().chain([list])).collect()
 }
 
-/// Coordinates in twos, or in threes that begin with step numbers.
+/// The list less its step numbers, if it is in twos or threes with one of those first or last.
+fn without_steps(list: &[u32]) -> Option<Vec<u32>> {
+    let counts_up = |&(width, column): &(usize, usize)| {
+        list.len() > 3 * width
+            && list.len().is_multiple_of(width)
+            && list[column] <= 1
+            && (list[column]..).zip(list.chunks(width)).all(|(step, group)| group[column] == step)
+    };
+    let (width, column) = [(3, 0), (3, 2), (2, 0), (2, 1)].into_iter().find(counts_up)?;
+    Some(
+        list.iter()
+            .enumerate()
+            .filter(|(place, _)| place % width != column)
+            .map(|(_, &number)| number)
+            .collect(),
+    )
+}
+
+/// Coordinates in twos.
 pub fn pairs(numbers: &[u32]) -> Option<Vec<[u32; 2]>> {
-    let (threes, rest) = numbers.as_chunks::<3>();
-    if rest.is_empty()
-        && threes.len() > 2
-        && threes.array_windows().all(|[a, b]| a[0].checked_add(1) == Some(b[0]))
-    {
-        return Some(tidy(threes.iter().map(|&[_, a, b]| [a, b]).collect()));
-    }
     let (twos, rest) = numbers.as_chunks::<2>();
     (rest.is_empty() && twos.len() > 1).then(|| tidy(twos.to_vec()))
+}
+
+/// Whether lines of bare numbers lie among those of the cells, as when a grid follows a list.
+pub fn has_number_block(tokens: &[Token]) -> bool {
+    let bare = tokens
+        .split(|&token| token == Token::LineEnd)
+        .filter(|line| count_cells(line) == 0 && !line.contains(&Token::Word));
+    bare.map(|line| entries(line).iter().flatten().count()).filter(|&numbers| numbers > 1).sum::<usize>()
+        > STRAYS
 }

@@ -32,15 +32,25 @@ impl<'a> Passage<'a> {
 
     /// The stretches between lines that are blank, or that are a spreadsheet's empty rows.
     fn paragraphs(self) -> impl Iterator<Item = Self> {
-        let is_blank =
-            |line: &Self| line.text.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
+        self.between(|line| line.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"')))
+    }
+
+    /// The stretches between rules and titles: lines with no digit, or more letters than digits.
+    fn sections(self) -> impl Iterator<Item = Self> {
+        self.between(|line| {
+            line.bytes().filter(u8::is_ascii_digit).count()
+                < line.bytes().filter(u8::is_ascii_alphabetic).count().max(1)
+        })
+    }
+
+    fn between(self, is_gap: fn(&str) -> bool) -> impl Iterator<Item = Self> {
         let (mut lines, mut at) = (self.lines().peekable(), 0);
         std::iter::from_fn(move || {
-            while let Some(blank) = lines.next_if(is_blank) {
-                at += blank.text.len();
+            while let Some(gap) = lines.next_if(|line| is_gap(line.text)) {
+                at += gap.text.len();
             }
             let (line, start) = (lines.peek()?.line, at);
-            while let Some(filled) = lines.next_if(|line| !is_blank(line)) {
+            while let Some(filled) = lines.next_if(|line| !is_gap(line.text)) {
                 at += filled.text.len();
             }
             Some(Self { line, text: &self.text[start..at] })
@@ -73,7 +83,12 @@ impl Reader {
         // One tour may have blank lines within it, and then at most one of its parts is itself a tour.
         let is_one = match self.sample(passages.iter().copied()) {
             (2.., _) | (1, 0) => false,
-            (1, _) => self.read(text).is_ok(),
+            (1, _) => self.read(text).is_ok_and(|all| {
+                !passages
+                    .iter()
+                    .take(SAMPLE)
+                    .any(|part| self.read(part.text).is_ok_and(|part| part.tour == all.tour))
+            }),
             (_, faults) => {
                 faults < 2
                     || self.read(text).is_ok()
@@ -89,15 +104,20 @@ impl Reader {
         let is_whole = passage.line == 0;
         let passage = Passage { line: passage.line.max(1), ..passage };
         let reading = self.read(passage.text);
-        let is_prose = self.was_prose(&reading);
+        let (is_prose, has_words) = (self.was_prose(&reading), self.tokens.contains(&Token::Word));
         if reading.is_err() && passage.lines().nth(1).is_some() && self.sample(passage.lines()).0 > 0 {
             passage.lines().for_each(|line| self.read_passage(line, found));
+        } else if reading.is_err()
+            && passage.sections().nth(1).is_some()
+            && self.sample(passage.sections()).0 > 0
+        {
+            passage.sections().for_each(|section| self.read_passage(section, found));
         } else if !is_prose || is_whole {
             let reading =
                 reading.and_then(|reading| if is_prose { Err(Misreading::Nothing) } else { Ok(reading) });
             // `tourcat show` prints a tour as a grid and again as cells.
             let repeats = |last: &Found| match (&last.reading, &reading) {
-                (Ok(last), Ok(this)) => last.notation != this.notation && last.tour == this.tour,
+                (Ok(last), Ok(this)) => has_words && last.notation != this.notation && last.tour == this.tour,
                 _ => false,
             };
             if !found.last().is_some_and(repeats) {
@@ -126,7 +146,10 @@ impl Reader {
 
     /// Whether the text that was just read is a title, a header or a note.
     fn was_prose(&self, reading: &Result<Reading, Misreading>) -> bool {
-        if reading.as_ref().is_ok_and(|reading| reading.tour.cells().len() > 2) {
+        if reading
+            .as_ref()
+            .is_ok_and(|reading| reading.tour.cells().len() > 2 || self.expected.size.is_some())
+        {
             return false;
         }
         let count = |wanted: fn(&Token) -> bool| self.tokens.iter().filter(|token| wanted(token)).count();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::candidates::{self, Entry, Grid};
-use super::tokens::{Token, tokenise};
+use super::tokens::{Token, VACANT, tokenise};
 use crate::board::{Board, BoardError, Cell, Piece, Size, Wrap};
 use crate::family::{Family, Kind};
 use crate::tour::{Canonicaliser, Fault, Tour};
@@ -84,6 +84,8 @@ pub enum Misreading {
     OtherSize { found: Size, expected: Size },
     #[error("these {0} numbers fill no square, and are no tour of an oblong: give the size with --board")]
     NoSize(usize),
+    #[error("both cells and numbers are here: put a blank line between one tour and the next")]
+    Mixed,
     #[error("it can be read as different tours: choose with {0}")]
     Ambiguous(String),
 }
@@ -102,7 +104,7 @@ type Failure = (usize, Misreading);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Reader {
-    expected: Expectation,
+    pub(super) expected: Expectation,
     pub(super) tokens: Vec<Token>,
     /// The last family, which the next tour is likely to share.
     family: Option<Arc<Family>>,
@@ -132,12 +134,19 @@ impl Reader {
             tokens.iter().filter(|token| matches!(token, Token::Number(_))).count(),
         );
         // A table's row has numbers beside its cells, and a grid's title or labels may look like cells.
-        if cells > 0 && 4 * cells >= numbers && self.allows(Notation::Cells) {
+        if cells > 0
+            && 4 * cells >= numbers
+            && self.allows(Notation::Cells)
+            && !(numbers > 0 && candidates::has_number_block(tokens))
+        {
             let found = candidates::cell_lists(tokens)
                 .find_map(|circuits| self.attempt(Notation::Cells, None, &[], &circuits));
-            if found.is_some() || cells > numbers {
+            if found.is_some() || 2 * cells > numbers {
                 return found.map(Ok);
             }
+        }
+        if cells > candidates::STRAYS / 2 {
+            return self.fail(0, Misreading::Mixed).map(Ok);
         }
         if self.allows(Notation::Grid) {
             match candidates::grids(tokens) {
@@ -243,26 +252,34 @@ impl Reader {
     }
 
     fn grid(&mut self, grid: &Grid) -> Option<Reading> {
-        let size = match (Size::new(grid.len(), grid[0].len()), self.expected.size) {
-            (Err(error), _) => return self.fail(0, error),
-            (Ok(found), Some(expected))
-                if found != expected || grid[grid.len() - 1].len() != grid[0].len() =>
-            {
-                return self.fail(0, Misreading::OtherSize { found, expected });
-            }
-            (Ok(size), _) => size,
+        let size = match Size::new(grid.len(), grid[0].len()) {
+            Ok(size) if grid[grid.len() - 1].len() == grid[0].len() => size,
+            Ok(_) => return None,
+            Err(error) => return self.fail(0, error),
         };
         let entries = || size.reading_order().zip(grid.iter().flatten().copied());
+        // Programs leave -1, or else many zeros, in the cells that they did not reach.
+        let many_zeros = entries().filter(|(_, entry)| matches!(entry, Some((0, _)))).count() > 1;
+        let is_visited = |&(number, cell, _): &(u32, Cell, bool)| {
+            number != VACANT && !(number == 0 && (many_zeros || self.expected.holes.contains(&cell)))
+        };
         let numbered = |(cell, entry): (Cell, Entry)| entry.map(|(number, star)| (number, cell, star));
-        let mut steps: Vec<(u32, Cell, bool)> = entries().filter_map(numbered).collect();
+        let mut steps: Vec<(u32, Cell, bool)> = entries().filter_map(numbered).filter(is_visited).collect();
         steps.sort_by_key(|step| step.0);
         let base = steps.first()?.0.min(1);
+        if let Some(expected) = self.expected.size.filter(|&expected| expected != size) {
+            let sense = if numbering_fault(&steps, base).is_none() { steps.len() } else { 0 };
+            return self.fail(sense, Misreading::OtherSize { found: size, expected });
+        }
         let is_hole = |&(_, entry): &(Cell, Entry)| {
             entry.is_none() && self.expected.size.is_none() && self.expected.holes.is_empty()
         };
         let holes: Vec<Cell> = entries().filter(is_hole).map(|(cell, _)| cell).collect();
-        // Marks down a whole side are bullets or comment signs. The grid without them comes next.
-        if holes.iter().filter(|hole| hole.file() == 0).count() == grid.len() {
+        // Marks down a whole side are a border or comment signs. The grid without them comes next.
+        if [0, size.files() - 1]
+            .iter()
+            .any(|&side| holes.iter().filter(|hole| hole.file() == side).count() == grid.len())
+        {
             return None;
         }
         if let Some(fault) = numbering_fault(&steps, base) {

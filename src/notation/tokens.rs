@@ -18,6 +18,9 @@ pub enum Token {
     LineEnd,
 }
 
+/// The number that stands for -1, which programs write in a cell that was not visited.
+pub const VACANT: u32 = u32::MAX;
+
 /// Replaces `tokens` with those of `text`.
 pub fn tokenise(text: &str, tokens: &mut Vec<Token>) {
     tokens.clear();
@@ -35,6 +38,12 @@ pub fn tokenise(text: &str, tokens: &mut Vec<Token>) {
             b']' | b'}' => tokens.push(Token::Close),
             b'*' if bytes.get(at).is_some_and(u8::is_ascii_digit) && !bytes[..start].ends_with(b"*") => {
                 tokens.push(Token::Star)
+            }
+            b'-' if bytes[at..run(at, u8::is_ascii_alphanumeric)] == *b"1"
+                && bytes[..start].last().is_none_or(|before| b" \t\n,;[{".contains(before)) =>
+            {
+                at += 1;
+                tokens.push(Token::Number(VACANT));
             }
             b'-' | b'.' | b'#' => {
                 at = run(start, |byte| b"-.#".contains(byte));
@@ -93,11 +102,13 @@ fn cells(mut text: &str, tokens: &mut Vec<Token>) -> Option<()> {
     while !text.is_empty() {
         let (letters, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
         let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
-        // A capital before small letters names the piece, as in Nb3.
-        let names_piece = matches!(letters.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..]);
-        tokens.push(Token::Cell(
-            Cell::from_parts(&letters[usize::from(names_piece)..], digits).filter(|_| !is_id)?,
-        ));
+        // A capital before small letters names the piece, as in Nb3, Nxb3 and Ktb3.
+        let piece = match letters.as_bytes() {
+            [b'K', b't', _] | [b'A'..=b'Z', b'x', _] => 2,
+            [b'A'..=b'Z', b'a'..=b'z', ..] => 1,
+            _ => 0,
+        };
+        tokens.push(Token::Cell(Cell::from_parts(&letters[piece..], digits).filter(|_| !is_id)?));
         text = rest;
     }
     Some(())

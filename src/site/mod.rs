@@ -10,6 +10,7 @@ use serde_json::{Map, json};
 
 use crate::board::Cell;
 use crate::catalogue::{COLUMNS, Catalogue, Error, Filter};
+use crate::classify::AngleCode;
 use crate::draw::{Canvas, Layout, ink, svg};
 use crate::family::Family;
 use crate::output::Output;
@@ -97,6 +98,13 @@ fn data(catalogue: &Catalogue, tours: &Table) -> Result<serde_json::Value, Error
             .render(Format::Csv)
             .split_off(header.len())
     };
+    let field = |row: &[Value<'static>], name: &str| {
+        COLUMNS.iter().position(|column| column.name == name).map(|column| row[column].clone())
+    };
+    let short_code = |row: &Vec<Value<'static>>| {
+        let code: AngleCode = field(row, "angles")?.as_text()?.parse().ok()?;
+        Some(code.short(field(row, "symmetry_order")?.as_count()? as usize))
+    };
     let names: Map<_, _> = published::named_tours()
         .iter()
         .map(|tour| (tour.id.to_string(), json!(published::name_of(tour.id.as_str()))))
@@ -104,6 +112,7 @@ fn data(catalogue: &Catalogue, tours: &Table) -> Result<serde_json::Value, Error
     let mut data = json!({
         "columns": COLUMNS.iter().map(|column| [column.name, column.definition]).collect::<Vec<_>>(),
         "rows": rows(tours),
+        "shortCodes": tours.rows.iter().map(short_code).collect::<Vec<_>>(),
         "csvHeader": header,
         "csvRows": tours.rows.iter().map(csv).collect::<Vec<_>>(),
         "orientations": rows(&catalogue.table("SELECT fixed_by, transform FROM orientations ORDER BY rowid")?),

@@ -13,6 +13,7 @@ const element = (tag, properties, ...children) => {
 const tours = CATALOGUE.rows.map((row, index) => ({
   values: Object.fromEntries(CATALOGUE.columns.map(([name], column) => [name, row[column]])),
   csv: CATALOGUE.csvRows[index],
+  code: CATALOGUE.shortCodes[index],
 }));
 let selection = tours;
 
@@ -178,8 +179,8 @@ document.documentElement.style.setProperty("--board", `url("data:image/svg+xml,$
 byId("definitions").append(...CATALOGUE.columns.flatMap(([name, definition]) => [element("dt", {}, name), element("dd", {}, definition)]));
 const seen = new Set();
 for (const tour of tours) {
-  const { number, id, symmetry, slants, angles } = tour.values;
-  const details = slants === null ? symmetry : `${angles ?? symmetry}, ${slants} slants`;
+  const { number, id, symmetry, slants } = tour.values;
+  const details = slants === null ? symmetry : `${tour.code ?? symmetry}, ${slants} slants`;
   // With required ends, two rows may share an id.
   const href = `#${seen.has(id) ? number : id}`;
   seen.add(id);

@@ -65,6 +65,7 @@ fn options_that_contradict_are_wrong_usage() {
         ("solve --method squares-and-diamonds --board 6x6", "8x8"),
         ("draw collini -o a.gif", ".svg"),
         ("draw collini --ring", "cylinder"),
+        ("link collini --count --piece camel", "say otherwise"),
         ("magic --board 4x4", "odd"),
     ] {
         desk.fails(arguments, 2, words);

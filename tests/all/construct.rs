@@ -165,6 +165,7 @@ fn squares_and_diamonds_join_every_pair_of_opposite_colour() {
         by_slants[nets.slants(&tour).total() as usize] += 1;
     }
     assert_eq!(by_slants, [0, 0, 0, 1024, 1024]);
+    assert!(squares_and_diamonds::solve(&open.whole(Kind::Closed), Leaving::Tidily, 0).is_some());
     let trace = Desk::new().run("solve --method squares-and-diamonds --from a1 --to b1 --trace").err;
     assert!(
         trace.contains("opposite shapes") && trace.contains("1. right-hand diamonds (P): a1 "),

@@ -167,6 +167,8 @@ fn a_shape_is_read_however_it_is_saved() {
     }
     desk.write("map.txt", "..x..\n.....\n");
     desk.fails("enumerate --shape map.txt", 1, "line 1");
+    desk.write("map.txt", ".....\n..... bottom\n");
+    desk.fails("enumerate --shape map.txt", 1, "line 2");
     desk.write("map.txt", ".....\n....\n");
     desk.fails("enumerate --shape map.txt", 1, "line 2");
 }

@@ -38,7 +38,11 @@ fn spellings(tour: &Tour) -> Vec<String> {
         lines(&ranks(tour, |place| format!("{}.0", place + 1)), &|_, row| {
             format!("[2027 INFO] {}", row.join(" "))
         }),
-        lines(&plain, &|_, row| format!("# {}", row.join(" "))),
+        lines(&plain, &|_, row| format!("# {} #", row.join(" "))),
+        join(
+            cells.iter().enumerate().map(|(step, cell)| format!("{}, {step}", row_and_column(cell, 0))),
+            "\n",
+        ),
         format!(
             "Figure 2: a tour of 1759, from a1\n{}\n\nFound in 3 seconds",
             lines(&plain, &|_, row| row.join(" "))
@@ -143,12 +147,29 @@ fn faults_are_exact() {
         ("a3 c2 a1 b3 d2 b1 c3 a2 c1", "stops after 9 of 12 cells"),
         ("a3 c2 a1 b3 d2 b1 a3 c2", "steps 1 and 7 are the same cell, a3"),
         ("a3 c2 a1 b3 b3 d2 b1 c3 a2 c1 d3 b2 d1", "steps 4 and 5 are the same cell, b3"),
+        ("1 4 7 10\n8 0 2 5\n3 6 9 0", "stops after 10 of 12 cells"),
+        ("0 3 6 9\n7 10 1 4\n2 5 8 -1\n", "stops after 11 of 12 cells"),
         ("Dear Sir, page 1", "no tour is here"),
         ("", "no tour is here"),
     ] {
         let found = Reader::new(Expectation::default()).read_all(text);
         let message = found[0].reading.as_ref().unwrap_err().to_string();
         assert!(found.len() == 1 && message.starts_with(fault), "{text}: {message}");
+    }
+}
+
+#[test]
+fn nothing_beside_a_tour_is_dropped_in_silence() {
+    let (grid, list) = ("1 4 7 10\n8 11 2 5\n3 6 9 12\n", "a3 c2 a1 b3 d2 b1 c3 a2 c1 d3 b2 d1\n");
+    for (text, valid) in [
+        (format!("{grid}\n{list}"), vec![true, true]),
+        (format!("{grid}\na1 b3 c5 d7 d8\n"), vec![true, false]),
+        (format!("{list}a1 b3\n"), vec![true, false]),
+        (format!("{list}{grid}"), vec![true, false, false, false]),
+        (format!("Tour 1\n{grid}Tour 2\n{grid}-----\n{}", grid.replace("12", "13")), vec![true, true, false]),
+    ] {
+        let found = Reader::new(Expectation::default()).read_all(&text);
+        assert_eq!(found.iter().map(|found| found.reading.is_ok()).collect::<Vec<_>>(), valid, "{text}");
     }
 }
 
