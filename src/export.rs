@@ -11,7 +11,6 @@ use crate::output::Output;
 use crate::progress::Progress;
 use crate::table::{Format, TableWriter, Value};
 use crate::tour::Canonicaliser;
-use crate::words::join;
 
 /// Writes the files into `folder`, and returns their names. They hold the same bytes on every run,
 /// and none takes its name until all are written.
@@ -23,12 +22,7 @@ pub fn export(catalogue: &Catalogue, folder: &Path, progress: &dyn Progress) -> 
 
     let names: Vec<&str> = COLUMNS.iter().map(|column| column.name).collect();
     package.add("tours", "One row for each distinct tour.", "tours", &names, |writer| {
-        let rows = catalogue
-            .each_row(&catalogue.select(&join(&names, ", "), &Filter::default())?, |row| {
-                Ok(writer.row(row)?)
-            })?;
-        progress.advance(rows);
-        Ok(())
+        catalogue.each_intact_row(progress, |row| Ok(writer.row(row)?))
     })?;
     let description = "One row for each diagram: a set of moves on the fixed board.";
     package.add("diagrams", description, "diagrams", &["number", "transform", "cells"], |writer| {
@@ -60,6 +54,13 @@ pub fn export(catalogue: &Catalogue, folder: &Path, progress: &dyn Progress) -> 
         })?;
     }
     package.finish()
+}
+
+/// The files in `folder` that have the names of an export's summaries, but are not among `written`.
+pub fn leftovers(folder: &Path, written: &[String]) -> Vec<String> {
+    let names =
+        COLUMNS.iter().map(|column| format!("by_{}.csv", column.name)).chain(["angle_cases.csv".to_owned()]);
+    names.filter(|name| !written.contains(name) && folder.join(name).exists()).collect()
 }
 
 fn diagrams(catalogue: &Catalogue, writer: &mut TableWriter, progress: &dyn Progress) -> Result<(), Error> {

@@ -90,6 +90,11 @@ fn open(path: &Path) -> io::Result<(File, Option<[PathBuf; 2]>)> {
     if catalogue::is_catalogue(path) {
         return Err(io::Error::other("it is a catalogue, so choose another name"));
     }
+    let companions =
+        ["-journal", "-wal", "-shm"].into_iter().filter_map(|suffix| path.to_str()?.strip_suffix(suffix));
+    if companions.map(Path::new).any(catalogue::is_catalogue) {
+        return Err(io::Error::other("SQLite uses that name beside a catalogue, so choose another"));
+    }
     let mut path = std::path::absolute(path)?;
     let existing = match fs::metadata(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,

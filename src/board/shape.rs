@@ -23,10 +23,13 @@ impl Board {
             })
             .filter(|(_, line)| !line.is_empty())
             .collect();
-        // A rank with a slip or a note in it must not pass for a title.
+        // A rank with a slip or a note in it, or with other signs for its holes, must not pass for a title.
         let is_rank = |(_, line): &(usize, Vec<char>)| {
-            2 * line.iter().copied().filter(is_mark).count() >= line.len()
-                || line.iter().take_while(|c| is_mark(c)).any(|&c| c == '.')
+            let dots = line.strip_suffix(&['.']).unwrap_or(line).iter().filter(|&&c| c == '.').count();
+            line.iter().all(is_mark)
+                || dots >= 2
+                || line.starts_with(&['.'])
+                || (line.len() > 2 && line.iter().all(|&c| c == line[0] && c.is_alphanumeric()))
         };
         let first = lines.iter().position(is_rank).ok_or(BoardError::EmptyShape)?;
         let ranks = &lines[first..=lines.iter().rposition(is_rank).unwrap_or(first)];

@@ -34,7 +34,7 @@ impl FromStr for Label {
                 Ok(Self::Id(lower))
             }
             _ => Err(format!(
-                "{text:?} is neither a tour's number nor its id, which is t and then hexadecimal digits"
+                "{text:?} is neither a tour's number nor its id, which is t and then at least four hexadecimal digits"
             )),
         }
     }
@@ -141,7 +141,7 @@ impl Catalogue {
                 Err(Error::NoSuchTour(format!("{several} tours begin with the {label}: give more of it")))
             }
             _ => Err(Error::NoSuchTour(format!(
-                "no tour has the {label}: {} holds {}, numbered from 1 to {}",
+                "no tour has the {label}: {} holds {}, whose numbers go up to {}",
                 self.path.display(),
                 self.record.title(),
                 self.record.tally.distinct

@@ -5,10 +5,9 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::columns::{self, COLUMNS};
+use super::columns::COLUMNS;
 use super::contents::{Contents, Recorder, Room, append};
-use super::error::{At, Error};
-use super::{Catalogue, Record, rows, sql, store};
+use super::{Catalogue, Error, Record, store};
 use crate::enumerate::{Search, Shard};
 use crate::progress::Progress;
 use crate::tour::Tour;
@@ -91,39 +90,18 @@ fn read_part(
     progress: &dyn Progress,
     keep: impl Fn(&[u8]) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    const BATCH: u64 = 1024;
-    let damaged = |cause: String| Error::Damaged { path: path.to_owned(), cause };
-    let part = Catalogue::open(path)?;
-    let mut statement = part
-        .connection
-        .prepare(&format!("SELECT {} FROM tours ORDER BY number", columns::names()))
-        .at(path)?;
-    let (mut found, mut recorder) = (statement.query([]).at(path)?, Recorder::new(&record.family));
-    let (mut hasher, mut text, mut records) = (blake3::Hasher::new(), String::new(), Vec::new());
-    loop {
-        let mut count = 0;
-        while count < BATCH
-            && let Some(row) = found.next().at(path)?
-        {
-            sql::values(row)
-                .enumerate()
-                .for_each(|(column, value)| rows::push_field(column, &value, &mut text));
-            let cells = row.get_ref_unwrap(COLUMNS.len() - 1).as_str().unwrap_or_default();
-            recorder.record(
-                &Tour::parse(&record.family, cells)
-                    .map_err(|fault| damaged(format!("in one row, {fault}")))?,
-                &mut records,
-            );
-            count += 1;
-        }
-        hasher.update(text.as_bytes());
-        keep(&records)?;
-        progress.advance(count);
-        if count < BATCH {
-            let intact = hasher.finalize().to_string() == record.digest;
-            return if intact { Ok(()) } else { Err(damaged("its rows do not match its digest".into())) };
-        }
-        text.clear();
-        records.clear();
-    }
+    const BATCH_BYTES: usize = 1 << 16;
+    let (mut recorder, mut records) = (Recorder::new(&record.family), Vec::new());
+    Catalogue::open(path)?.each_intact_row(progress, |row| {
+        let tour = Tour::parse(&record.family, row[COLUMNS.len() - 1].as_text().unwrap_or_default());
+        recorder.record(
+            &tour.map_err(|fault| Error::Damaged {
+                path: path.to_owned(),
+                cause: format!("in tour {}, {fault}", row[0]),
+            })?,
+            &mut records,
+        );
+        if records.len() >= BATCH_BYTES { keep(&std::mem::take(&mut records)) } else { Ok(()) }
+    })?;
+    keep(&records)
 }

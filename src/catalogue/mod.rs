@@ -43,6 +43,7 @@ impl Catalogue {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let mut connection = schema::read(path)?.ok_or_else(|| Error::Missing(path.to_owned()))?;
         let record = Record::read(&connection, path)?;
+        query::add_functions(&connection).at(path)?;
         connection.authorizer(Some(query::authorise)).at(path)?;
         Ok(Self { path: path.to_owned(), connection, record })
     }

@@ -4,7 +4,7 @@ use rusqlite::Row;
 
 use super::columns::{self, COLUMNS};
 use super::error::{At, Error};
-use super::{Catalogue, Record, build, schema, sql, store};
+use super::{Catalogue, Record, build, rows, schema, sql, store};
 use crate::progress::Progress;
 use crate::table::{Table, Value};
 use crate::tour::Tour;
@@ -127,6 +127,32 @@ impl Catalogue {
             }
         }
         Ok(())
+    }
+
+    /// Visits the rows of `tours` in order, and then fails if they are not those of the digest.
+    pub fn each_intact_row(
+        &self,
+        progress: &dyn Progress,
+        mut visit: impl FnMut(&[Value]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (mut hasher, mut text, mut unhashed) = (blake3::Hasher::new(), String::new(), 0);
+        self.each_row(&format!("SELECT {} FROM tours ORDER BY number", columns::names()), |row| {
+            row.iter().enumerate().for_each(|(column, value)| rows::push_field(column, value, &mut text));
+            unhashed += 1;
+            if unhashed == 256 {
+                hasher.update(text.as_bytes());
+                text.clear();
+                progress.advance(std::mem::take(&mut unhashed));
+            }
+            visit(row)
+        })?;
+        match hasher.update(text.as_bytes()).finalize().to_string() == self.record.digest {
+            true => Ok(()),
+            false => Err(Error::Damaged {
+                path: self.path.clone(),
+                cause: "its rows do not match its digest".into(),
+            }),
+        }
     }
 
     fn has_object(&self, name: &str) -> Result<bool, Error> {

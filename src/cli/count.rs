@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::options::{Destination, TourOptions, explain_if_empty};
-use super::terminal::Bar;
+use super::terminal::{Bar, note};
 use super::{Status, usage};
 use crate::board::Size;
 use crate::count::{By, Class, Counter, Method};
@@ -135,11 +135,32 @@ impl Args {
                     }
                 }
             }
-            if let [family] = &families[..] {
-                explain_if_empty(family);
-            }
+            self.explain(&families);
             Ok(Status::Done)
         })
+    }
+
+    /// Says what was counted, where the columns do not.
+    fn explain(&self, families: &[Family]) {
+        let last = &families[families.len() - 1];
+        let counted =
+            if families.len() == 1 { format!("the {last}") } else { format!("each board up to the {last}") };
+        match (self.format, self.by) {
+            (Layout::BFile, _) => note!(
+                "These are {}, for {counted}.",
+                if self.distinct { "distinct tours" } else { "undirected diagrams" }
+            ),
+            (_, Some(By::Start)) => {
+                note!("These are {counted}. Each diagram is counted at every end that it can start from.")
+            }
+            _ if *last != Family::knight(last.board().size(), Kind::Closed) => {
+                note!("These counts are for {counted}.")
+            }
+            _ => {}
+        }
+        if families.len() == 1 {
+            explain_if_empty(last);
+        }
     }
 
     fn table(&self, families: &[Family]) -> anyhow::Result<Table> {

@@ -1,8 +1,8 @@
 use std::io::IsTerminal;
 
-use super::Status;
 use super::options::{Destination, FamilyOptions, explain_if_empty};
 use super::terminal::{Bar, note};
+use super::{Status, usage};
 use crate::enumerate::{Listing, Search, Shard, Tally};
 use crate::progress::Progress;
 use crate::table::{Format, Table};
@@ -30,7 +30,7 @@ pub struct Args {
     shard: Option<Shard>,
 
     /// How to write the totals [default: table]
-    #[arg(long, ignore_case = true, requires = "count")]
+    #[arg(long, ignore_case = true)]
     format: Option<Format>,
 
     #[command(flatten)]
@@ -42,6 +42,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
+        if self.format.is_some() && !self.count {
+            return usage("--format is for the totals of --count: tours are always printed one a line");
+        }
         let (family, shard) = (self.family.family()?, self.shard.unwrap_or(Shard::WHOLE));
         let search = family
             .obstruction()

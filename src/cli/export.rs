@@ -20,7 +20,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         let files = crate::export::export(&self.database.open()?, &self.output, &Bar::new())?;
-        note!("Wrote to {}: {}.", self.output.display(), join(files, ", "));
+        note!("Wrote to {}: {}.", self.output.display(), join(&files, ", "));
+        if let stale @ [_, ..] = &crate::export::leftovers(&self.output, &files)[..] {
+            note!("Note: these are there too, but are not of this catalogue: {}.", join(stale, ", "));
+        }
         Ok(Status::Done)
     }
 }

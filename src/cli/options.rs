@@ -213,7 +213,7 @@ pub struct FilterOptions {
     #[arg(long, value_name = "NUMBERS", value_delimiter = ',')]
     slants: Vec<u32>,
 
-    /// Only tours with one of these codes of central angles, short or full, as in c/g,af/bg
+    /// Only tours with one of these codes of central angles, as in af/bg; c/g is short for cc/gg, and a for aa/aa
     #[arg(long, value_name = "CODES", value_delimiter = ',')]
     angles: Vec<AngleCode>,
 

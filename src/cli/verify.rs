@@ -34,7 +34,13 @@ impl Args {
                 ])
             };
             catalogue.verify(&Bar::new(), &mut report)?;
-            for mismatch in check::totals(&catalogue)?.into_iter().filter(|comparison| !comparison.agrees()) {
+            // Without its table, the catalogue has no totals; and that is already reported.
+            let totals = if catalogue.table("SELECT 1 FROM tours LIMIT 0").is_ok() {
+                check::totals(&catalogue)?
+            } else {
+                Vec::new()
+            };
+            for mismatch in totals.into_iter().filter(|comparison| !comparison.agrees()) {
                 let detail = format!(
                     "{} {}, but the published figure is {}",
                     mismatch.computed,

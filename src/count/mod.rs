@@ -33,7 +33,7 @@ keywords! {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum CountError {
-    #[error("the {family} are beyond reach: a sweep needs about {} or more, and may use {} (see --memory)", bytes(*needed), bytes(*allowed as f64))]
+    #[error("the {family} are beyond reach: a sweep may use {} (see --memory), and needs more; it was given up at {}", bytes(*allowed as f64), bytes(*needed))]
     Memory { family: String, needed: f64, allowed: u64 },
     #[error("the {0} are beyond reach: the board is too wide for a sweep with this piece")]
     TooWide(String),

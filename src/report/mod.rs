@@ -25,11 +25,21 @@ pub struct Report {
 /// Reports on any catalogue. For the closed knight's tours of 6x6 it checks the sources claim by claim.
 pub fn report(catalogue: &Catalogue) -> Result<Report, Error> {
     let record = catalogue.record();
-    if record.family == Family::jelliss() && record.is_complete() {
-        jelliss::report(catalogue)
+    let mut report = if record.family == Family::jelliss() && record.is_complete() {
+        jelliss::report(catalogue)?
     } else {
-        general(catalogue)
+        general(catalogue)?
+    };
+    match catalogue.each_intact_row(&(), |_| Ok(())) {
+        Err(Error::Damaged { cause, .. }) => {
+            report
+                .markdown
+                .insert_str(0, &format!("**FAILED: the catalogue is damaged: {}.**\n\n", markdown(&cause)));
+            report.failures.push(cause);
+        }
+        intact => intact?,
     }
+    Ok(report)
 }
 
 fn general(catalogue: &Catalogue) -> Result<Report, Error> {

@@ -29,6 +29,8 @@ pub fn write(catalogue: &Catalogue, filter: &Filter, folder: &Path) -> Result<us
             "a site holds at most {MAX_TOURS} tours, and {chosen} are chosen: narrow them with --symmetry, --slants, --angles, --where or --limit"
         )));
     }
+    // The page tells its readers to cite the digest.
+    catalogue.each_intact_row(&(), |_| Ok(()))?;
     let tours =
         catalogue.table(&catalogue.select(&join(COLUMNS.iter().map(|column| column.name), ", "), filter)?)?;
     let data = data(catalogue, &tours)?;

@@ -119,7 +119,7 @@ fn list_and_show_find_tours() {
     let five = desk.ok("show 5");
     assert!(five.starts_with("6 | 10 21 24 17 32 19\n") && five == desk.ok("show T043206b"));
     assert!(desk.ok("show 10").contains("Euler"));
-    desk.fails("show 1246", 1, "1 to 1245");
+    desk.fails("show 1246", 1, "up to 1245");
 }
 
 #[test]
@@ -140,6 +140,7 @@ fn queries_only_read() {
     desk.fails("query 'SELECT \"slant\" FROM tours'", 1, "symmetry_order, symmetry_type");
     desk.fails("query 'SELECT * FROM tour'", 1, "diagram_moves");
     assert!(desk.bytes("tours.sqlite") == before && desk.files() == ["tours.sqlite"]);
+    assert_eq!(desk.rows("query 'SELECT sqrt(16), pow(2, 3), ln(NULL)'"), ["4.0,8.0,"]);
     desk.write("q.sql", "\u{feff}-- a comment\r\nSELECT 7;\r\n");
     for arguments in ["query -f q.sql", "query q.sql", "query < q.sql"] {
         assert_eq!(desk.rows(arguments), ["7"]);
@@ -224,6 +225,10 @@ fn the_checks_fail_on_a_damaged_catalogue() {
     desk.edit("UPDATE tours SET slants = 6 WHERE number = 30");
     desk.fails("report", 1, "FAILED: Asymmetric tours with 4, 6");
     desk.fails("verify", 1, "the published figure is 60");
+    for command in ["report", "export -o csv", "site -o site"] {
+        desk.fails(command, 1, "do not match its digest");
+    }
+    assert!(!desk.path("csv/tours.csv").exists());
 
     let desk = Desk::new();
     desk.ok("build --board 3x10");

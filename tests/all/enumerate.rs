@@ -165,7 +165,7 @@ fn a_shape_is_read_however_it_is_saved() {
         desk.write("map.txt", map);
         assert_eq!(desk.rows("enumerate --count --shape map.txt"), ["30,15"]);
     }
-    desk.write("map.txt", "..x..\n.....\n");
+    desk.write("map.txt", "xx..x\n.....\n");
     desk.fails("enumerate --shape map.txt", 1, "line 1");
     desk.write("map.txt", ".....\n..... bottom\n");
     desk.fails("enumerate --shape map.txt", 1, "line 2");

@@ -37,12 +37,15 @@ impl Subject {
             .map(|centre| self.slants(tour.neighbours(centre).into_iter().flatten().map(|arm| [centre, arm])))
     }
 
-    /// Jelliss's code for a cell: 0 at the centre, rising ring by ring to 5 at the corners.
     fn code(&self, cell: Cell) -> u16 {
-        let side = self.family.board().size().files();
-        let [across, up] = [cell.file(), cell.rank()].map(|line| (2 * line + 1).abs_diff(side) / 2);
-        across.max(up) * (across.max(up) + 1) / 2 + across.min(up)
+        code(self.family.board().size(), cell)
     }
+}
+
+/// Jelliss's code for a cell of a square: 0 at the centre, rising ring by ring to the corners.
+fn code(size: Size, cell: Cell) -> u16 {
+    let [across, up] = [cell.file(), cell.rank()].map(|line| (2 * line + 1).abs_diff(size.files()) / 2);
+    across.max(up) * (across.max(up) + 1) / 2 + across.min(up)
 }
 
 /// Cells that the article names.
@@ -64,6 +67,10 @@ pub(super) fn compute(catalogue: &Catalogue) -> Result<Results, Error> {
     nets::compute(&subject, &mut results);
     angles::compute(&subject, &mut results);
 
+    let fewest = Counter::default().census(&subject.family.whole(Kind::Open), By::Slants)?.pop_first();
+    if let Some((Class::Slants(fewest), _)) = fewest {
+        results.value("fewest_open", fewest);
+    }
     let oblong = Family::knight(Size::new(8, 6).expect("8x6 is a size"), Kind::Closed);
     if let Some((Class::Slants(most), diagrams)) = Counter::default().census(&oblong, By::Slants)?.pop_last()
     {

@@ -27,6 +27,28 @@ pub(super) fn compute(subject: &Subject, results: &mut Results) {
     });
     results.always("whole_nets_end_odd", ends_of_whole_nets.map(|parity| parity == Parity::Odd));
 
+    // For each net of each tour: its segments, and the odd and even slants that meet it.
+    let meetings = subject.tours.iter().flat_map(|tour| {
+        Net::ALL.iter().map(move |&net| {
+            let meeting = || tour.moves().filter(|cells| cells.iter().any(|&cell| nets.net(cell) == net));
+            let [odd, even] = [Parity::Odd, Parity::Even]
+                .map(|parity| meeting().filter(|&cells| nets.slant(cells) == Some(parity)).count());
+            let (cells, straights) = (
+                tour.cells().iter().filter(|&&cell| nets.net(cell) == net).count(),
+                meeting().count() - odd - even,
+            );
+            [cells - straights, odd, even]
+        })
+    });
+    results.always(
+        "slants_meet_segments",
+        meetings.clone().map(|[segments, odd, even]| odd + even == 2 * segments),
+    );
+    results.always(
+        "breaks_add_one_each",
+        meetings.map(|[segments, odd, even]| odd == segments + 1 && even + 1 == segments),
+    );
+
     // By the number of slants: how many tours have so many central pairs of slants, and of straights.
     let mut pairs: BTreeMap<usize, BTreeMap<[usize; 2], usize>> = BTreeMap::new();
     for tour in &subject.tours {
@@ -34,7 +56,7 @@ pub(super) fn compute(subject: &Subject, results: &mut Results) {
         *pairs.entry(subject.slants(tour.moves())).or_default().entry([with(2), with(0)]).or_default() += 1;
     }
     let values = |value: fn(&[usize; 2]) -> usize| {
-        join(pairs.values().map(|tours| join(tours.keys().map(value).collect::<BTreeSet<_>>(), " or ")), ", ")
+        join(pairs.values().map(|tours| join(tours.keys().map(value).collect::<BTreeSet<_>>(), " or ")), "; ")
     };
     let exceptions = pairs.iter().flat_map(|(slants, tours)| {
         let with_straights = tours.iter().filter(|([_, straights], _)| *straights > 0);
@@ -98,6 +120,18 @@ fn geometry(subject: &Subject, results: &mut Results) {
             .map(|cells| join(cells.iter().map(|&cell| nets.net(cell)).collect::<BTreeSet<_>>(), "")),
     );
     results.value("slant_count", slants.len());
+    results
+        .always("straights_change_parity", straights.iter().map(|&[a, b]| nets.parity(a) != nets.parity(b)));
+    let centred_on = |line: fn(Cell) -> u16, at: u16| {
+        slants.iter().filter(|&&[a, b]| line(a) + line(b) + 1 == 2 * at).count()
+    };
+    results.list(
+        "slants_by_line",
+        [Cell::file, Cell::rank].into_iter().flat_map(|line| [2, 4].map(|at| centred_on(line, at))),
+    );
+    let loose = cells("e2 a2 e6");
+    let at_loose_ends = slants.iter().filter(|cells| cells.iter().any(|cell| loose.contains(cell)));
+    results.set("five_segment_slants", at_loose_ends.flatten().filter(|cell| !loose.contains(cell)));
     let odd = slants.iter().filter(|&&cells| nets.slant(cells) == Some(Parity::Odd));
     results.always(
         "odd_slants_are_radial",

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Results, Subject, cells};
+use super::{Results, Subject, cells, code};
+use crate::board::{Board, Cell, Size, Symmetry, Transform};
 use crate::catalogue::Error;
 use crate::classify::AngleCode;
 use crate::enumerate::Search;
@@ -34,6 +35,7 @@ pub(super) fn compute(subject: &Subject, results: &mut Results) -> Result<(), Er
         Search::new(&subject.family.whole(Kind::Pseudo).with_symmetry(Some(Symmetric::QuarterTurn)))?.tours();
     let with_angle = |letter: &'static str| pseudotours.iter().filter(move |tour| short_code(tour) == letter);
     results.set("f_circuits", with_angle("f").map(|tour| tour.circuits().len()));
+    results.value("f_coverings", with_angle("f").count());
     results.set("c_circuits", with_angle("c").map(|tour| tour.circuits().len()));
     let named = cells("a2 c3 b5 d6 f5 d4 e2 c1 a2");
     let has_named = |tour: &Tour| {
@@ -51,6 +53,30 @@ fn sequences(subject: &Subject, quaternary: &[(String, &Tour)], results: &mut Re
     let codes: BTreeSet<u16> = board.cells().map(|cell| subject.code(cell)).collect();
     results
         .value("cell_codes", format!("{} codes, corner {}", codes.len(), subject.code(board.first_cell())));
+
+    let obeys = |side: u8| {
+        let (size, n) = (Size::square(side), usize::from(side.div_ceil(2)));
+        let orbits = Board::rectangle(size)
+            .cells()
+            .map(|cell| Transform::ALL.iter().map(|&by| Symmetry::centred(by, size).apply(cell)).min())
+            .collect::<BTreeSet<_>>();
+        orbits.len() == n * (n + 1) / 2 && usize::from(code(size, Cell::default())) == (n * n + n - 2) / 2
+    };
+    results.always("codes_on_any_square", (1..=20).map(obeys));
+    let quarter_turn = Symmetry::centred(Transform::Rotate90, board.size());
+    let elevens = subject.moves.iter().filter(|cells| cells.iter().all(|&cell| subject.code(cell) == 1));
+    results.always(
+        "eleven_closes",
+        elevens.map(|&[a, b]| quarter_turn.apply(a) == b || quarter_turn.apply(b) == a),
+    );
+    // Two cells of one code are on the same side of the diagonals if a quarter turn relates them.
+    let runs = board.cells().filter(|&cell| matches!(subject.code(cell), 2 | 4)).flat_map(|middle| {
+        let threes: Vec<Cell> =
+            board.targets(subject.family.piece(), middle).filter(|&cell| subject.code(cell) == 3).collect();
+        let same_side = |&[a, b]: &[Cell; 2]| quarter_turn.orbit(a).any(|cell| cell == b);
+        threes.array_windows().map(|ends| same_side(ends) == (subject.code(middle) == 4)).collect::<Vec<_>>()
+    });
+    results.always("runs_and_diagonals", runs);
 
     // A quarter runs from one centre cell to the next.
     let mut quarters: BTreeMap<String, Vec<&str>> = BTreeMap::new();
@@ -80,6 +106,10 @@ fn sequences(subject: &Subject, quaternary: &[(String, &Tour)], results: &mut Re
         .filter(|row| row["computation"] == "quarter_sequences")
         .map(|row| row["published"].clone())
         .collect::<String>();
+    results.always(
+        "sequences_pair_off",
+        printed.split(", ").map(|sequence| printed.contains(&sequence.chars().rev().collect::<String>())),
+    );
     let unused = join(printed.split(", ").filter(|&sequence| !quarters.contains_key(sequence)), " and ");
     let shared = quarters.iter().filter(|(_, letters)| letters.len() > 1);
     let shared = join(

@@ -155,8 +155,8 @@ impl Plan {
         let entries = self.entries(&stage);
         self.bytes += stage.bytes();
         self.seconds += 4e-8 * flows.len() as f64 + 1e-9 * entries;
-        // The backward pass seldom discards as many as seven in eight, and two stages are held at once.
-        budget.check_memory(self.bytes as f64 + entries * size_of::<u32>() as f64 * 2.0 / 8.0)?;
+        // The backward pass seldom discards as many as three in four, and two stages are held at once.
+        budget.check_memory(self.bytes as f64 + entries * size_of::<u32>() as f64 * 2.0 / 4.0)?;
         budget.check_time(self.seconds)?;
         let index = self.stages.len();
         self.stages[parent].children.push(index);
