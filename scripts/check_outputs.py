@@ -8,12 +8,14 @@ that are marked `bash` or `python`. See .ci/run for what must be installed.
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from blake3 import blake3
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -156,12 +158,15 @@ def site(folder: Path, page: webdriver.Chrome) -> None:
         assert page.execute_script("return document.documentElement.scrollWidth") <= 360
     assert text("tour-title") == "Tour 17"
 
-    with subprocess.Popen(
-        ["sqlite3", "hostile.sqlite"], cwd=folder, stdin=subprocess.PIPE, text=True
-    ) as shell:
-        shell.communicate(
-            f".restore tours.sqlite\nUPDATE tours SET angles = '{HOSTILE}', cells = '{HOSTILE}' WHERE number = 1; UPDATE catalogue SET methods = '{HOSTILE}';"
+    shutil.copy(folder / "tours.sqlite", folder / "hostile.sqlite")
+    with sqlite3.connect(folder / "hostile.sqlite") as db:
+        db.execute("UPDATE tours SET angles = ?1, cells = ?1 WHERE number = 1", [HOSTILE])
+        lines = (
+            "\t".join("" if field is None else str(field) for field in row)
+            for row in db.execute("SELECT * FROM tours")
         )
+        digest = blake3("".join(line + "\n" for line in lines).encode()).hexdigest()
+        db.execute("UPDATE catalogue SET methods = ?, digest = ?", [HOSTILE, digest])
     tourcat(["site", "--db", "hostile.sqlite", "--limit", "3", "-o", "hostile"], folder)
     page.get((folder / "hostile/index.html").as_uri() + "#1")
     time.sleep(0.2)
