@@ -32,6 +32,8 @@ ROWS: list[tuple[str, tuple[str, str], str]] = [
     ("merge {0}.0 {0}.1 --db {0}.merged", SIZES, "all the rows"),
     ("enumerate --board 3x20 --diagrams --limit {0} -o {0}.txt", ("100000", "1000000"), "10 times the lines"),
     ("identify {}.txt --format csv --db 3x20", ("100000", "1000000"), "10 times the lines"),
+    ("enumerate --kind open --limit {0} --diagrams -o {0}.open", ("100000", "1000000"), "10 times the lines"),
+    ("identify {}.open --format csv", ("100000", "1000000"), "10 times the lines"),
     ("enumerate --board 9x10 --piece king --limit {}", ("1000000", "10000000"), "10 times the lines"),
     ("enumerate --count --kind open --board {}", ("4x13", "4x14"), "5.4 times the tours"),
     ("enumerate --count --kind pseudo --board {}", ("6x7", "6x8"), "60 times the tours"),

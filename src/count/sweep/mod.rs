@@ -113,15 +113,14 @@ pub fn count(
     let pair_sizes = plan.stages.iter().zip(&sizes).map(|(stage, size)| size + sizes[stage.parent]);
     budget.check_memory(plan.bytes() as f64 + pair_sizes.fold(0.0, f64::max) * size_of::<u32>() as f64)?;
     // A meeting takes about as long as this many steps.
-    let meeting_work = |number: usize| 12 * sizes[plan.meetings[number].stages[0]] as u64;
-    progress.begin(
-        "counting",
-        sizes.iter().sum::<f64>() as u64 + (0..plan.meetings.len()).map(meeting_work).sum::<u64>(),
-    );
+    let meeting_work: Vec<u64> =
+        plan.meetings.iter().map(|meeting| 12 * sizes[meeting.stages[0]] as u64).collect();
+    progress.begin("counting", sizes.iter().sum::<f64>() as u64 + meeting_work.iter().sum::<u64>());
 
     let mut censuses = vec![Census::new(); plan.meetings.len()];
     let mut store = Store { layers: BTreeMap::from([(0, Layer::start())]), spare: Vec::new() };
-    for (index, stage) in plan.stages.iter().enumerate().skip(1) {
+    for index in 1..plan.stages.len() {
+        let stage = &plan.stages[index];
         let (mut layer, planes) = store.layers[&stage.parent].lay_out(stage, circuits, weights);
         store.furnish(&mut layer, planes, plan.bytes(), budget)?;
         let unused = layer.fill(&store.layers[&stage.parent], stage, weights);
@@ -135,9 +134,10 @@ pub fn count(
                 meeting.stages.map(|stage| &store.layers[&stage]),
                 weights,
             );
-            progress.advance(meeting_work(number));
+            progress.advance(meeting_work[number]);
         }
         let done = store.layers.extract_if(.., |&held, _| last_use[held] <= index);
+        plan.discard(index);
         store.spare.extend(done.flat_map(|(_, layer)| layer.planes));
     }
     Ok(censuses)
@@ -166,6 +166,9 @@ impl Store {
         let scratch = 3 * size_of::<u64>() * pairings::count(pairs) * rayon::current_num_threads();
         let needed = (other_bytes + held + layer.bytes_with(planes) + scratch) as f64;
         budget.check_memory(needed)?;
+        if needed > 1e9 {
+            crate::machine::release_freed_memory();
+        }
         self.spare.sort_unstable_by_key(|plane| std::cmp::Reverse(plane.len()));
         self.spare.resize_with(planes, Vec::new);
         layer.planes = std::mem::take(&mut self.spare);

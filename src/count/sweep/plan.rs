@@ -76,6 +76,14 @@ impl Plan {
         self.bytes
     }
 
+    /// Drops the inflows of a stage that has been counted.
+    pub fn discard(&mut self, stage: usize) {
+        let stage = &mut self.stages[stage];
+        self.bytes -= stage.bytes();
+        (stage.first_inflow, stage.inflows) = Default::default();
+        self.bytes += stage.bytes();
+    }
+
     /// The number of counts in a stage, for each weight.
     pub fn entries(&self, stage: &Stage) -> f64 {
         stage.patterns.iter().map(|&pattern| pairings::count(self.circuits.pairs(pattern)) as f64).sum()
