@@ -67,10 +67,10 @@ def kill_often(
 
 def kills(folder: Path, count: int) -> None:
     tourcat(["build", *FAMILY, "--db", "old"], folder)
-    tourcat(["export", "--db", "old", "-o", "good"], folder)
     with closing(sqlite3.connect(folder / "old")) as db:
         db.executescript("CREATE TABLE notes AS SELECT 'mine'; UPDATE tours SET crossings = 0")
-    tourcat(["export", "--db", "old", "-o", "stale"], folder)
+    tourcat(["build", "--board", "3x16", "--db", "other"], folder)
+    tourcat(["export", "--db", "other", "-o", "stale"], folder)
     for part in "01":
         tourcat(["build", *FAMILY, "--shard", f"{part}/2", "--db", part], folder)
     target, exported = folder / "tours.sqlite", folder / "csv"
@@ -103,7 +103,7 @@ def disks(folder: Path) -> None:
             for arguments in (
                 ["build", *FAMILY],
                 ["merge", "../0", "../1"],
-                ["export", "-o", "csv"],
+                ["export", "-o", "csv", "--db", "../tours.sqlite"],
                 ["list", "-o", "list", "--format", "json", "--columns", "all"],
             ):
                 result = run([TOURCAT, *arguments], disk)

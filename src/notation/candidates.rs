@@ -116,9 +116,20 @@ pub fn grids(tokens: &[Token]) -> Result<Vec<Grid>, [usize; 3]> {
     let mut grids: Vec<Grid> = vec![keeping(&|row, _| has_number(row))];
     grids.extend(body().any(|(row, _)| !has_number(row)).then(|| keeping(&|_, _| true)));
     grids.extend(body().any(|(_, wordy)| *wordy).then(|| keeping(&|row, wordy| has_number(row) && !wordy)));
+    // A board's numbers count up from 0 or 1, so their sum tells the likely grids, which go first.
+    let adds_up = |grid: &Grid| {
+        let numbers = || grid.iter().flatten().flatten().map(|entry| u64::from(entry.0));
+        let (count, most) = (numbers().count() as u64, numbers().max().unwrap_or(0));
+        (most == count || most + 1 == count) && 2 * numbers().sum::<u64>() == most * (most + 1)
+    };
+    let is_full = |grid: &Grid| grid.iter().flatten().all(Option::is_some);
     for strip in [without_label_rows, without_label_columns] {
+        if grids.iter().any(|grid| adds_up(grid) && is_full(grid)) {
+            break;
+        }
         grids.extend(grids.iter().flat_map(strip).collect::<Vec<_>>());
     }
+    grids.sort_by_key(|grid| !adds_up(grid));
     grids.retain(|grid| grid.first().is_some_and(|row| !row.is_empty()));
     Ok(grids)
 }
@@ -129,7 +140,9 @@ pub fn entries(tokens: &[Token]) -> Vec<Entry> {
         Token::Hole => Some(None),
         _ => None,
     };
-    tokens.iter().enumerate().filter_map(entry).collect()
+    let mut entries = Vec::with_capacity(tokens.len());
+    entries.extend(tokens.iter().enumerate().filter_map(entry));
+    entries
 }
 
 /// Labels count up or down by one, and a prefix common to all lines does not change.

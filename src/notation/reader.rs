@@ -259,13 +259,14 @@ impl Reader {
         };
         let entries = || size.reading_order().zip(grid.iter().flatten().copied());
         // Programs leave -1, or else many zeros, in the cells that they did not reach.
-        let many_zeros = entries().filter(|(_, entry)| matches!(entry, Some((0, _)))).count() > 1;
+        let many_zeros = grid.iter().flatten().filter(|entry| matches!(entry, Some((0, _)))).count() > 1;
         let is_visited = |&(number, cell, _): &(u32, Cell, bool)| {
             number != VACANT && !(number == 0 && (many_zeros || self.expected.holes.contains(&cell)))
         };
         let numbered = |(cell, entry): (Cell, Entry)| entry.map(|(number, star)| (number, cell, star));
-        let mut steps: Vec<(u32, Cell, bool)> = entries().filter_map(numbered).filter(is_visited).collect();
-        steps.sort_by_key(|step| step.0);
+        let mut steps: Vec<(u32, Cell, bool)> = Vec::with_capacity(size.area());
+        entries().filter_map(numbered).filter(is_visited).for_each(|step| steps.push(step));
+        sort_by_number(&mut steps);
         let base = steps.first()?.0.min(1);
         if let Some(expected) = self.expected.size.filter(|&expected| expected != size) {
             let sense = if numbering_fault(&steps, base).is_none() { steps.len() } else { 0 };
@@ -274,7 +275,11 @@ impl Reader {
         let is_hole = |&(_, entry): &(Cell, Entry)| {
             entry.is_none() && self.expected.size.is_none() && self.expected.holes.is_empty()
         };
-        let holes: Vec<Cell> = entries().filter(is_hole).map(|(cell, _)| cell).collect();
+        let holes: Vec<Cell> = if steps.len() < size.area() {
+            entries().filter(is_hole).map(|(cell, _)| cell).collect()
+        } else {
+            Vec::new()
+        };
         // Marks down a whole side are a border or comment signs. The grid without them comes next.
         if [0, size.files() - 1]
             .iter()
@@ -356,6 +361,20 @@ fn line(number: u32) -> u16 {
 /// The cell in a row from the top and a column.
 fn on_page(size: Size, [row, column]: [u32; 2]) -> Cell {
     Cell::new(line(column), (size.ranks() - 1).checked_sub(line(row)).unwrap_or(line(row)))
+}
+
+/// Different numbers from a full run each know their place, so only faulty ones need comparing.
+fn sort_by_number(steps: &mut Vec<(u32, Cell, bool)>) {
+    let (least, mut placed) = (steps.iter().map(|step| step.0).min().unwrap_or(0), vec![None; steps.len()]);
+    let fits = |&step: &(u32, Cell, bool)| {
+        placed.get_mut((step.0 - least) as usize).is_some_and(|place| place.replace(step).is_none())
+    };
+    if steps.iter().all(fits) {
+        steps.clear();
+        steps.extend(placed.into_iter().flatten());
+    } else {
+        steps.sort_by_key(|step| step.0);
+    }
 }
 
 /// What is wrong with sorted numbers that should count up from `base`.

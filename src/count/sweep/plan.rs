@@ -76,11 +76,15 @@ impl Plan {
         self.bytes
     }
 
-    /// Drops the inflows of a stage that has been counted.
+    /// Drops a stage that has been counted, but for any patterns that a meeting will read.
     pub fn discard(&mut self, stage: usize) {
+        let meets = self.meetings.iter().any(|meeting| meeting.stages[0] == stage);
         let stage = &mut self.stages[stage];
         self.bytes -= stage.bytes();
         (stage.first_inflow, stage.inflows) = Default::default();
+        if !meets {
+            stage.patterns = Vec::new();
+        }
         self.bytes += stage.bytes();
     }
 
