@@ -43,7 +43,7 @@ fn every_rectangle_up_to_30x30_is_solved() {
     sizes.par_iter().for_each(|&size| {
         let (short, long) = (size.ranks().min(size.files()), size.ranks().max(size.files()));
         let odd = size.area() % 2 == 1;
-        let schwenk = !odd && ![1, 2, 4].contains(&short) && !(short == 3 && long < 10);
+        let schwenk = !(odd || [1, 2, 4].contains(&short) || (short == 3 && long < 10));
         assert_eq!(is_solved(&Family::knight(size, Kind::Closed), 0), schwenk, "{size}");
 
         let between = |from: Cell, to: Option<Cell>| {
@@ -65,10 +65,10 @@ fn every_rectangle_up_to_30x30_is_solved() {
                         > 0
                 }
                 _ => {
-                    short > 2
-                        && !(odd && is_light(start))
-                        && !inner(size.ranks(), start.rank())
-                        && !inner(size.files(), start.file())
+                    !(short <= 2
+                        || (odd && is_light(start))
+                        || inner(size.ranks(), start.rank())
+                        || inner(size.files(), start.file()))
                 }
             };
             assert_eq!(is_solved(&between(start, None), 0), exists, "{size} from {start}");
