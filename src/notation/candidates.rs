@@ -116,6 +116,7 @@ pub fn grids(tokens: &[Token]) -> Result<Vec<Grid>, [usize; 3]> {
     let mut grids: Vec<Grid> = vec![keeping(&|row, _| has_number(row))];
     grids.extend(body().any(|(row, _)| !has_number(row)).then(|| keeping(&|_, _| true)));
     grids.extend(body().any(|(_, wordy)| *wordy).then(|| keeping(&|row, wordy| has_number(row) && !wordy)));
+    grids.retain(|grid| !grid.is_empty());
     // A board's numbers count up from 0 or 1, so their sum tells the likely grids, which go first.
     let adds_up = |grid: &Grid| {
         let numbers = || grid.iter().flatten().flatten().map(|entry| u64::from(entry.0));
@@ -130,7 +131,6 @@ pub fn grids(tokens: &[Token]) -> Result<Vec<Grid>, [usize; 3]> {
         grids.extend(grids.iter().flat_map(strip).collect::<Vec<_>>());
     }
     grids.sort_by_key(|grid| !adds_up(grid));
-    grids.retain(|grid| grid.first().is_some_and(|row| !row.is_empty()));
     Ok(grids)
 }
 

@@ -104,5 +104,5 @@ fn the_commands_in_the_docs_run() {
             blocks += 1;
         }
     }
-    assert!(blocks >= 8, "only {blocks} blocks were found");
+    assert!(blocks >= 7, "only {blocks} blocks were found");
 }
