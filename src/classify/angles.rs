@@ -35,6 +35,28 @@ pub fn centre_cells(size: Size) -> [(Cell, Transform); 4] {
     ]
 }
 
+/// The angle that a knight's tour makes at each centre cell that it passes through, with its three cells.
+pub fn central_angles(tour: &Tour) -> impl Iterator<Item = (Angle, [Cell; 3])> {
+    angles_at_centres(tour.size(), |centre| arms_at(tour, centre)).into_iter().flatten()
+}
+
+fn angles_at_centres(
+    size: Size,
+    arms: impl Fn(Cell) -> Option<[Cell; 2]>,
+) -> [Option<(Angle, [Cell; 3])>; 4] {
+    centre_cells(size).map(|(centre, transform)| {
+        let arms = arms(centre)?;
+        Some((Angle::between(arms.map(|arm| transform.turn(arm - centre))), [arms[0], centre, arms[1]]))
+    })
+}
+
+/// The neighbours of `centre` in the tour, unless it is a hole or an end.
+fn arms_at(tour: &Tour, centre: Cell) -> Option<[Cell; 2]> {
+    tour.place(centre)?;
+    let [before, after] = tour.neighbours(centre);
+    Some([before?, after?])
+}
+
 /// One of the sixteen shapes, a to p, of two knight's moves at a centre cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Angle(u8);
@@ -96,19 +118,12 @@ impl AngleCode {
 
     /// The code of a knight's tour of a board with even sides, if it passes through all four centre cells.
     pub fn of(tour: &Tour) -> Option<Self> {
-        Self::from_arms(tour.size(), |centre| {
-            tour.place(centre)?;
-            let [before, after] = tour.neighbours(centre);
-            Some([before?, after?])
-        })
+        Self::from_arms(tour.size(), |centre| arms_at(tour, centre))
     }
 
     /// The code given the two neighbours of each centre cell.
     pub fn from_arms(size: Size, arms: impl Fn(Cell) -> Option<[Cell; 2]>) -> Option<Self> {
-        let angle = |(centre, transform): (Cell, Transform)| {
-            Some(Angle::between(arms(centre)?.map(|arm| transform.turn(arm - centre))))
-        };
-        let [u, v, w, x] = centre_cells(size).map(angle);
+        let [u, v, w, x] = angles_at_centres(size, arms).map(|found| found.map(|(angle, _)| angle));
         Some(Self::new([[u?, v?], [w?, x?]]))
     }
 

@@ -8,7 +8,7 @@ mod symmetry;
 
 use std::sync::Arc;
 
-pub use angles::{Angle, AngleCode, AngleCodeError, centre_cells};
+pub use angles::{Angle, AngleCode, AngleCodeError, central_angles, centre_cells};
 use geometry::Geometry;
 pub use geometry::TURN_DEGREES;
 pub use magic::{Magic, Sums};

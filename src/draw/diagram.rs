@@ -3,8 +3,8 @@
 use super::canvas::{Canvas, Layout};
 use super::scene::{Pen, Scene, Shape};
 use super::{DrawError, ink};
-use crate::board::{Board, Cell, Step, Wrap};
-use crate::classify::{Angle, Net, Nets, centre_cells};
+use crate::board::{Board, Step, Wrap};
+use crate::classify::{Angle, Net, Nets, central_angles, centre_cells};
 use crate::family::{Family, Kind};
 use crate::tour::Tour;
 use crate::words::keywords;
@@ -126,15 +126,6 @@ fn number(canvas: &mut Canvas, tour: &Tour, style: &Style) {
         }
         canvas.add(Shape::Text(at, size, number.to_string(), if over_lines { ink::BLACK } else { colour }));
     }
-}
-
-fn central_angles(tour: &Tour) -> impl Iterator<Item = (Angle, [Cell; 3])> {
-    centre_cells(tour.size()).into_iter().filter_map(|(centre, transform)| {
-        tour.place(centre)?;
-        let [before, after] = tour.neighbours(centre);
-        let arms = [before?, after?];
-        Some((Angle::between(arms.map(|arm| transform.turn(arm - centre))), [arms[0], centre, arms[1]]))
-    })
 }
 
 fn tint_nets(canvas: &mut Canvas, board: &Board, nets: Nets) {
