@@ -31,17 +31,3 @@ pub fn spare_memory() -> u64 {
 pub fn free_disk(folder: &Path) -> Option<u64> {
     rustix::fs::statvfs(folder).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize))
 }
-
-/// Hands freed memory back to the system. glibc otherwise keeps what lies below a live block, which
-/// is 0.6 GB after planning a sweep of the chessboard.
-pub fn release_freed_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        // SAFETY: this is the signature in malloc_trim(3), which has no precondition and is thread-safe.
-        #[allow(unsafe_code)]
-        unsafe extern "C" {
-            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
-        }
-        malloc_trim(0);
-    }
-}

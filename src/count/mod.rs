@@ -1,21 +1,22 @@
 //! Exact counts, without listing the tours where a sweep is quicker.
 
+mod burnside;
 mod census;
 mod graph;
 mod quotient;
+mod strategy;
 mod sweep;
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
+use burnside::Formula;
 use census::Scale;
 pub use census::{By, Class};
-use graph::Graph;
 use num_bigint::BigUint;
-use sweep::{Budget, Census, Circuits, Overrun, Schedule, Weights};
+use strategy::{Question, Way};
 
-use crate::enumerate::{Encoder, Search, Tally, TooManyCells};
-use crate::family::{Colours, Ends, Family, Kind, Symmetric};
+use crate::enumerate::{Search, TooManyCells};
+use crate::family::{Ends, Family, Kind};
 use crate::progress::Progress;
 use crate::words::{bytes, keywords, roughly};
 
@@ -41,9 +42,9 @@ pub enum CountError {
     TooLong { family: String, nodes: f64 },
     #[error(transparent)]
     TooManyCells(#[from] TooManyCells),
-    #[error("distinct tours need the symmetric ones to be searched for here, but {0}")]
+    #[error("distinct tours need the symmetric ones to be counted, but {0}")]
     Distinct(Box<Self>),
-    #[error("a sweep cannot require a symmetry or a pattern: use --method search")]
+    #[error("a sweep cannot require this symmetry or pattern here: use --method search")]
     SweepCannotRequire,
     #[error("only knight's tours of a flat board with both sides even have {0}")]
     NoNets(By),
@@ -60,6 +61,13 @@ pub struct Count {
     pub directed: Option<BigUint>,
     /// Diagrams up to the family's symmetries, if they were asked for.
     pub distinct: Option<BigUint>,
+}
+
+impl Count {
+    fn new(family: &Family, diagrams: BigUint, distinct: Option<BigUint>) -> Self {
+        let directions = if family.ends().are_free() && family.board().cell_count() > 1 { 2u8 } else { 1 };
+        Self { directed: (family.kind() != Kind::Pseudo).then(|| &diagrams * directions), diagrams, distinct }
+    }
 }
 
 /// How to count.
@@ -89,18 +97,6 @@ impl Default for Counter<'_> {
     }
 }
 
-/// A search examines about this many of its estimated nodes in a second.
-const NODES_A_SECOND: f64 = 5e7;
-/// A search that looks longer than this is not begun unless it is asked for by name.
-const LONGEST_SEARCH_SECONDS: f64 = 24.0 * 3600.0;
-/// A sweep this narrow is never slow, so no search is surveyed.
-const NARROW: usize = 12;
-
-enum Outcome {
-    Swept(Census),
-    ToSearch(Box<Search>),
-}
-
 impl Counter<'_> {
     /// The totals of one family.
     pub fn count(&self, family: &Family) -> Result<Count, CountError> {
@@ -110,27 +106,73 @@ impl Counter<'_> {
     /// The totals of several families. Boards that differ only in length share one sweep, at the
     /// least memory if the shortest comes first.
     pub fn count_all(&self, families: &[Family]) -> Result<Vec<Count>, CountError> {
-        let counted = |(family, outcome): (&Family, Outcome)| {
-            let (diagrams, distinct) = match outcome {
-                Outcome::Swept(census) => {
-                    let diagrams = census.into_values().sum();
-                    let distinct = self.distinct.then(|| self.burnside(family, &diagrams)).transpose();
-                    (diagrams, distinct.map_err(|error| CountError::Distinct(error.into()))?)
-                }
-                Outcome::ToSearch(search) => {
-                    let tally = search.count(self.progress);
-                    (tally.diagrams.into(), self.distinct.then(|| tally.distinct.into()))
-                }
-            };
-            let directions =
-                if family.ends().are_free() && family.board().cell_count() > 1 { 2u8 } else { 1 };
-            Ok(Count {
-                directed: (family.kind() != Kind::Pseudo).then(|| &diagrams * directions),
-                diagrams,
-                distinct,
-            })
+        let mut counts = vec![None; families.len()];
+        let mut known = |place: usize, [diagrams, distinct]: [BigUint; 2]| {
+            counts[place] = Some(Count::new(&families[place], diagrams, self.distinct.then_some(distinct)));
         };
-        families.iter().zip(self.decide(families, None)?).map(counted).collect()
+        let tally = |search: &Search| {
+            let tally = search.count(self.progress);
+            [tally.diagrams.into(), tally.distinct.into()]
+        };
+        let (mut plain, mut by_formula) = (Vec::new(), Vec::new());
+        for (place, family) in families.iter().enumerate() {
+            if family.obstruction().is_some() {
+                known(place, Default::default());
+            } else if let Some(search) = self.only_search(family, burnside::has_formula(family))? {
+                known(place, tally(&search));
+            } else if family.symmetric().is_none() {
+                plain.push(place);
+            } else {
+                by_formula.push((place, None));
+            }
+        }
+        let questions: Vec<_> = plain.iter().map(|&place| Question::All(&families[place], None)).collect();
+        for (place, way) in plain.into_iter().zip(self.decide(&questions)?) {
+            match way {
+                Way::Search(search) => known(place, tally(&search)),
+                Way::Swept(census) => match census.into_values().sum() {
+                    diagrams if self.distinct && diagrams != BigUint::ZERO => {
+                        by_formula.push((place, Some(diagrams)))
+                    }
+                    diagrams => known(place, [diagrams, BigUint::ZERO]),
+                },
+            }
+        }
+        let totals =
+            self.by_formula(by_formula.iter().map(|(place, all)| (&families[*place], all.as_ref())))?;
+        by_formula.iter().zip(totals).for_each(|(&(place, _), totals)| known(place, totals));
+        Ok(counts.into_iter().map(|count| count.expect("each family was counted in some way")).collect())
+    }
+
+    /// The diagrams and distinct tours of families, from the diagrams that subgroups fix. One that
+    /// requires no symmetry comes with the number of all its diagrams.
+    fn by_formula<'a>(
+        &self,
+        families: impl Iterator<Item = (&'a Family, Option<&'a BigUint>)>,
+    ) -> Result<Vec<[BigUint; 2]>, CountError> {
+        let formulas: Vec<_> =
+            families.map(|(family, all)| (family, all, Formula::new(family, self.distinct))).collect();
+        let questions: Vec<Question> = formulas
+            .iter()
+            .flat_map(|(family, all, formula)| {
+                formula.terms[usize::from(all.is_some())..]
+                    .iter()
+                    .map(|term| Question::Fixed(family, &term.members))
+            })
+            .collect();
+        let is_for_distinct = formulas.iter().any(|(_, all, _)| all.is_some());
+        let ways = self.decide(&questions).map_err(|error| match is_for_distinct {
+            true => CountError::Distinct(error.into()),
+            false => error,
+        })?;
+        let mut counts = ways.into_iter().map(|way| match way {
+            Way::Swept(census) => census.into_values().sum(),
+            Way::Search(search) => search.count(self.progress).diagrams.into(),
+        });
+        let evaluate = |(_, all, formula): &(_, Option<&BigUint>, Formula)| {
+            formula.evaluate(all.cloned().into_iter().chain(&mut counts))
+        };
+        Ok(formulas.iter().map(evaluate).collect())
     }
 
     /// The diagrams in each class that has any; by start, at every cell.
@@ -139,9 +181,17 @@ impl Counter<'_> {
             return self.by_start(family);
         }
         let scale = Scale::new(family, by).ok_or(CountError::NoNets(by))?;
-        let census = match self.decide(std::slice::from_ref(family), Some(&scale))?.remove(0) {
-            Outcome::Swept(census) => census,
-            Outcome::ToSearch(search) => self.weigh(&search, &scale),
+        if family.obstruction().is_some() {
+            return Ok(BTreeMap::new());
+        }
+        let way =
+            match self.only_search(family, family.symmetric().is_none() && family.pattern().is_none())? {
+                Some(search) => Way::Search(search.into()),
+                None => self.decide(&[Question::All(family, Some(&scale))])?.remove(0),
+            };
+        let census = match way {
+            Way::Swept(census) => census,
+            Way::Search(search) => self.weigh(&search, &scale),
         };
         Ok(scale.classes(family, census))
     }
@@ -159,154 +209,5 @@ impl Counter<'_> {
             counts.insert(start, Self { distinct: false, ..*self }.count(&from_there)?.diagrams);
         }
         Ok(starts().map(|cell| (Class::Start(cell), counts[&leader(cell)].clone())).collect())
-    }
-
-    /// Sweeps the families that are best swept, and prepares searches for the rest.
-    fn decide(&self, families: &[Family], scale: Option<&Scale>) -> Result<Vec<Outcome>, CountError> {
-        let mut outcomes = Vec::new();
-        let (mut together, mut places) = (Vec::new(), Vec::new());
-        for family in families {
-            let plain = family.symmetric().is_none() && family.pattern().is_none();
-            outcomes.push(match self.method {
-                Some(Method::Sweep) if !plain => return Err(CountError::SweepCannotRequire),
-                _ if family.obstruction().is_some() => Outcome::Swept(Census::new()),
-                Some(Method::Search) => Outcome::ToSearch(Search::new(family)?.into()),
-                _ if !plain || family.board().cell_count() == 1 => {
-                    Outcome::ToSearch(feasible_search(family)?.0.into())
-                }
-                None if Search::fits(family.board()).is_ok() && !is_narrow(family) => {
-                    self.race(family, scale)?
-                }
-                _ => {
-                    places.push(outcomes.len());
-                    together.push(family);
-                    Outcome::Swept(Census::new())
-                }
-            });
-        }
-        if let Some(&longest) = together.last() {
-            let censuses = self
-                .sweep(&together, scale, f64::INFINITY)
-                .map_err(|overrun| self.refusal(longest, overrun))?;
-            places
-                .into_iter()
-                .zip(censuses)
-                .for_each(|(place, census)| outcomes[place] = Outcome::Swept(census));
-        }
-        Ok(outcomes)
-    }
-
-    /// Tries a sweep for as long as it looks quicker than the search.
-    fn race(&self, family: &Family, scale: Option<&Scale>) -> Result<Outcome, CountError> {
-        let search = feasible_search(family);
-        match self.sweep(&[family], scale, search.as_ref().map_or(f64::INFINITY, |&(_, seconds)| seconds)) {
-            Ok(mut censuses) => Ok(Outcome::Swept(censuses.remove(0))),
-            Err(overrun) => search
-                .map(|(search, _)| Outcome::ToSearch(search.into()))
-                .map_err(|_| self.refusal(family, overrun)),
-        }
-    }
-
-    fn sweep(
-        &self,
-        families: &[&Family],
-        scale: Option<&Scale>,
-        seconds: f64,
-    ) -> Result<Vec<Census>, Overrun> {
-        let schedule = |family: &&Family| {
-            Schedule::new(&match scale {
-                Some(scale) => {
-                    Graph::of_family(family, |cells| scale.weight(cells), &scale.symmetries(family))
-                }
-                None => Graph::of_family(family, |_| 0, &family.symmetries()),
-            })
-        };
-        let (weights, budget) =
-            (scale.map_or(Weights::Unused, |_| Weights::Sum), Budget { bytes: self.memory, seconds });
-        let mut censuses =
-            sweep::count(families.iter().map(schedule), Circuits::One, weights, budget, self.progress)?;
-        // Pseudotours are the covers by any number of circuits, less those by one.
-        let pseudo =
-            families.iter().copied().filter(|family| family.kind() == Kind::Pseudo).collect::<Vec<_>>();
-        let covers =
-            sweep::count(pseudo.iter().map(schedule), Circuits::Any, weights, budget, self.progress)?;
-        let closed = families.iter().zip(&mut censuses).filter(|(family, _)| family.kind() == Kind::Pseudo);
-        for ((_, closed), mut covers) in closed.zip(covers) {
-            closed.iter().for_each(|(&weight, count)| *covers.entry(weight).or_default() -= count);
-            *closed = covers;
-        }
-        Ok(censuses)
-    }
-
-    /// The distinct tours by Burnside's lemma: the mean number of diagrams that a symmetry fixes.
-    fn burnside(&self, family: &Family, diagrams: &BigUint) -> Result<BigUint, CountError> {
-        if *diagrams == BigUint::ZERO {
-            return Ok(BigUint::ZERO);
-        }
-        let group = family.symmetries();
-        let fixed_by_others: BigUint = if quotient::applies(family) {
-            let colours = Colours::new(family.board(), family.piece());
-            let (graphs, parities): (Vec<_>, Vec<_>) =
-                group[1..].iter().flat_map(|&g| quotient::graphs(family, g, &colours)).unzip();
-            let budget = Budget { bytes: self.memory, seconds: f64::INFINITY };
-            let censuses = sweep::count(
-                graphs.iter().map(Schedule::new),
-                Circuits::One,
-                Weights::Parity,
-                budget,
-                self.progress,
-            );
-            let censuses = censuses.map_err(|overrun| self.refusal(family, overrun))?;
-            censuses.iter().zip(parities).filter_map(|(census, parity)| census.get(&parity)).sum()
-        } else if group.len() > 1 {
-            // The diagrams of one tour are fixed as many times in all as the group has members.
-            let (search, _) = feasible_search(&family.clone().with_symmetry(Some(Symmetric::Any)))?;
-            let Tally { distinct, diagrams } = search.count(self.progress);
-            BigUint::from(distinct) * group.len() - diagrams
-        } else {
-            BigUint::ZERO
-        };
-        Ok((diagrams + fixed_by_others) / group.len())
-    }
-
-    /// The census of a search, by weighing every tour.
-    fn weigh(&self, search: &Search, scale: &Scale) -> Census {
-        let encoder = || -> Option<Encoder> {
-            Some(Box::new(|tour, diagrams, out| {
-                let weight: u32 = tour.moves().map(|cells| scale.weight(cells)).sum();
-                out.extend((diagrams << 32 | u64::from(weight)).to_le_bytes());
-            }))
-        };
-        let mut census: BTreeMap<u32, u64> = BTreeMap::new();
-        let _ = search.run(&encoder, self.progress, &mut |batch| {
-            for record in batch.bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes) {
-                *census.entry(record as u32).or_default() += record >> 32;
-            }
-            ControlFlow::Continue(())
-        });
-        census.into_iter().map(|(weight, count)| (weight, count.into())).collect()
-    }
-
-    fn refusal(&self, family: &Family, overrun: Overrun) -> CountError {
-        match overrun {
-            Overrun::Memory(needed) => {
-                CountError::Memory { family: family.to_string(), needed, allowed: self.memory }
-            }
-            Overrun::Time | Overrun::Width => CountError::TooWide(family.to_string()),
-        }
-    }
-}
-
-fn is_narrow(family: &Family) -> bool {
-    Schedule::new(&Graph::of_family(family, |_| 0, &[])).is_ok_and(|schedule| schedule.width <= NARROW)
-}
-
-/// The family's search and a guess at its seconds, unless it looks hopeless.
-fn feasible_search(family: &Family) -> Result<(Search, f64), CountError> {
-    let search = Search::new(family)?;
-    let nodes = search.estimate().nodes;
-    match nodes / NODES_A_SECOND {
-        seconds if seconds <= LONGEST_SEARCH_SECONDS => Ok((search, seconds)),
-        _ => Err(CountError::TooLong { family: family.to_string(), nodes }),
     }
 }

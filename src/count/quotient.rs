@@ -2,20 +2,21 @@
 
 use super::graph::{Graph, Vertex, Weight};
 use crate::board::{Cell, Symmetry};
-use crate::family::{Colours, Family, Kind};
+use crate::family::{Family, Kind};
 
-/// Whether [`graphs`] serves for every symmetry of the family. It needs orders of 2 or 4, where the
-/// parity of a weight tells which circuits lift to one tour, and enough orbits to make a circuit.
-pub fn applies(family: &Family) -> bool {
-    let even = |g: &Symmetry| g.then(*g).then(g.then(*g)).is_identity();
-    family.kind() != Kind::Pseudo && family.board().cell_count() >= 12 && family.symmetries().iter().all(even)
+/// Whether [`graphs`] serves for a symmetry of this order. It needs a power of 2, where the parity
+/// of a weight tells which circuits lift to one tour, and enough orbits to make a circuit.
+pub fn applies(family: &Family, order: usize) -> bool {
+    family.kind() != Kind::Pseudo
+        && order.is_power_of_two()
+        && family.board().cell_count() >= 3 * order.max(4)
 }
 
 /// Graphs, each with a parity of weight, whose circuits of that parity are together the family's
 /// diagrams that `g` fixes. It must be one of the family's symmetries, and not the identity.
-pub fn graphs(family: &Family, g: Symmetry, colours: &Colours) -> Vec<(Graph, Weight)> {
+pub fn graphs(family: &Family, g: Symmetry) -> Vec<(Graph, Weight)> {
     // An open tour is reversed, so it cannot have a fixed cell as an end.
-    if !family.may_be_fixed_by(g, colours) || family.ends().cells().any(|end| g.apply(end) == end) {
+    if family.ends().cells().any(|end| g.apply(end) == end) {
         return Vec::new();
     }
     let orbits = Orbits::new(family, g);

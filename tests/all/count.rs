@@ -1,7 +1,9 @@
 use num_bigint::BigUint;
 use proptest::prelude::*;
+use tourcat::board::Wrap;
 use tourcat::classify::Nets;
-use tourcat::count::{By, Counter, Method};
+use tourcat::count::{By, CountError, Counter, Method};
+use tourcat::family::Symmetric;
 use tourcat::published::{self, Quantity};
 use tourcat::{Family, Kind, Search};
 
@@ -13,7 +15,10 @@ fn by(method: Method) -> Counter<'static> {
 
 fn methods_agree(family: &Family) -> Result<(), TestCaseError> {
     prop_assert_eq!(by(Method::Sweep).count(family), by(Method::Search).count(family), "{}", family);
-    for census in [By::Slants, By::Angles].into_iter().filter(|_| Nets::of(family).is_some()) {
+    for census in [By::Slants, By::Angles]
+        .into_iter()
+        .filter(|_| Nets::of(family).is_some() && family.symmetric().is_none())
+    {
         prop_assert_eq!(
             by(Method::Sweep).census(family, census),
             by(Method::Search).census(family, census),
@@ -30,6 +35,16 @@ proptest! {
     #[test]
     fn the_sweep_matches_the_search(family in small_families()) {
         methods_agree(&family)?;
+    }
+
+    #[test]
+    fn sums_over_subgroups_match_the_search(family in small_families(), symmetric in proptest::sample::select(Symmetric::ALL)) {
+        let family = family.with_symmetry(Some(symmetric));
+        let swept = by(Method::Sweep).count(&family);
+        let has_few_positions = family.board().wrap() == Wrap::Flat && family.ends().are_free();
+        if has_few_positions || swept != Err(CountError::SweepCannotRequire) {
+            prop_assert_eq!(swept, by(Method::Search).count(&family), "{}", family);
+        }
     }
 }
 
@@ -49,6 +64,12 @@ fn they_match_on_larger_boards_too() {
         "board=7x4 wrap=cylinder piece=wazir",
         "board=3x12 wrap=cylinder",
         "board=4x4 wrap=torus kind=open",
+        "board=3x8 wrap=cylinder piece=wazir+dabbaba holes=a1,c1,e1,g1",
+        "board=4x8 wrap=cylinder piece=wazir",
+        "board=6x7 symmetric=any",
+        "board=3x14 symmetric=half-turn",
+        "board=6x8 piece=wazir symmetric=mirror",
+        "board=5x7 kind=open symmetric=any",
     ] {
         methods_agree(&family(fields)).unwrap();
     }
@@ -105,6 +126,16 @@ fn counts_are_exact_at_any_size() {
     assert_eq!(last.len(), 46);
     assert!(desk.ok("count --board 3x100 --format json").contains(&format!(r#""diagrams":"{last}""#)));
     assert_eq!(desk.column("count --board 100x3", "diagrams"), [last]);
+}
+
+/// The search cannot take these, but no tour has more than a half turn, so Burnside's lemma ties them together.
+#[test]
+fn symmetric_tours_are_counted_on_long_boards() {
+    let counter = Counter { distinct: true, ..Counter::default() };
+    let [all, symmetric] = ["board=3x100", "board=3x100 symmetric=half-turn"]
+        .map(|fields| counter.count(&family(fields)).unwrap());
+    assert_eq!(symmetric.distinct.unwrap() * 2u8, symmetric.diagrams);
+    assert_eq!(all.distinct.unwrap() * 4u8, all.diagrams + symmetric.diagrams);
 }
 
 #[test]

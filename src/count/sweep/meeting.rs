@@ -5,143 +5,168 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::layer::{Lane, Layer};
+use super::block::{Digits, Lane};
+use super::layer::Layer;
 use super::pairings::{self, Operation};
 use super::pattern::Pattern;
-use super::plan::Stage;
 use super::schedule::{Schedule, Slot};
 use super::{Census, Circuits, Weights};
 
-/// A pattern of each half that together give every cell of the seam two moves.
+/// A pattern of each half, by index, that together give every cell of the seam two moves.
 #[derive(Clone, Copy, Debug)]
-pub struct Match {
-    pub patterns: [u32; 2],
+struct Match {
+    patterns: [usize; 2],
     /// How many matches it stands for, by symmetry.
     images: u32,
 }
 
-/// The last stages of the two halves, and their matches.
+/// A thread takes on this many of the far half's patterns at a time.
+const CHUNK: usize = 512;
+
+/// The last stages of the two halves, the near one first.
 #[derive(Debug)]
 pub struct Meeting {
     pub stages: [usize; 2],
-    pub matches: Vec<Match>,
+    /// Whether no cell of a half has retired.
+    fresh: [bool; 2],
+    circuits: Circuits,
     /// The seam's slots in each half, in the order of the far half's.
     seam: Vec<[Slot; 2]>,
+    /// For each symmetry, the near slot of the image of each cell of `seam`.
+    images: Vec<Vec<Slot>>,
 }
 
 impl Meeting {
-    pub fn new(schedule: &Schedule, stages: [usize; 2], all: &[Stage], circuits: Circuits) -> Self {
-        let [near, far] = stages.map(|stage| &all[stage]);
-        let seam = &schedule.seam;
-        let matching = |(index, &pattern): (usize, &Pattern)| {
-            let wanted =
-                Pattern::from_degrees(seam.iter().map(|&[near, far]| (near, 2 - pattern.degree(far))));
-            let mut fixing = 1;
-            for images in &schedule.symmetries {
-                let image = Pattern::from_degrees(
-                    seam.iter().zip(images).map(|(cell, &image)| (seam[image][0], wanted.degree(cell[0]))),
-                );
-                fixing += u32::from(image == wanted);
-                if image < wanted {
-                    return None;
-                }
-            }
-            // With no loose ends, one half must be the whole circuit and the other nothing.
-            let is_empty = |stage: &Stage, pattern: Pattern| stage.fresh && pattern == Pattern::default();
-            if circuits == Circuits::One
-                && pattern.pairs() == 0
-                && is_empty(near, wanted) == is_empty(far, pattern)
-            {
-                return None;
-            }
-            let partner = near.patterns.binary_search(&wanted).ok()?;
-            Some(Match {
-                patterns: [partner as u32, index as u32],
-                images: (schedule.symmetries.len() as u32 + 1) / fixing,
-            })
-        };
-        let matches =
-            far.patterns.par_iter().enumerate().with_min_len(1 << 12).filter_map(matching).collect();
-        let mut seam = seam.clone();
-        seam.sort_unstable_by_key(|slots| slots[1]);
-        Self { stages, matches, seam }
+    pub fn new(schedule: &Schedule, stages: [usize; 2], fresh: [bool; 2], circuits: Circuits) -> Self {
+        let mut order: Vec<usize> = (0..schedule.seam.len()).collect();
+        order.sort_unstable_by_key(|&cell| schedule.seam[cell][1]);
+        let image = |images: &Vec<usize>| order.iter().map(|&cell| schedule.seam[images[cell]][0]).collect();
+        let seam = order.iter().map(|&cell| schedule.seam[cell]).collect();
+        Self { stages, fresh, circuits, seam, images: schedule.symmetries.iter().map(image).collect() }
     }
 
-    /// The number of tours of each weight. `near` is the near half's last stage.
-    pub fn count(&self, near: &Stage, layers: [&Layer; 2], weights: Weights) -> Census {
-        let task = |matches: &[Match]| {
-            let (mut room, mut sums) = (Room::default(), BTreeMap::new());
-            for pair in matches {
-                let [near_lanes, far_lanes] =
-                    [0, 1].map(|half| layers[half].lanes(pair.patterns[half] as usize));
-                for &lane in near_lanes {
-                    for (near_digit, plane) in layers[0].planes.iter().enumerate() {
-                        let Some(closings) =
-                            self.closings(near.patterns[pair.patterns[0] as usize], lane, plane, &mut room)
-                        else {
-                            continue;
-                        };
-                        for other in far_lanes {
-                            let digits: &mut Vec<u128> =
-                                sums.entry(weights.add(lane.weight, other.weight)).or_default();
-                            digits.resize(layers[0].planes.len() + layers[1].planes.len() + 2, 0);
-                            for (far_digit, plane) in layers[1].planes.iter().enumerate() {
-                                let products = closings.iter().zip(&plane[other.span()]);
-                                let sum: u128 = products
-                                    .map(|(&closing, &count)| u128::from(closing) * u128::from(count))
-                                    .sum();
-                                // Split at 64 bits, so that no number of such terms can overflow.
-                                digits[near_digit + far_digit] +=
-                                    u128::from(sum as u64) * u128::from(pair.images);
-                                digits[near_digit + far_digit + 2] += (sum >> 64) * u128::from(pair.images);
-                            }
+    /// Which of the patterns of each half have a match.
+    pub fn needs(&self, patterns: [&[Pattern]; 2]) -> [Vec<Pattern>; 2] {
+        let indices = (0..patterns[1].len()).into_par_iter().with_min_len(8 * CHUNK);
+        let matches: Vec<Match> = indices.filter_map(|far| self.matching(patterns, far)).collect();
+        [0, 1].map(|half| {
+            let mut needed = vec![false; patterns[half].len()];
+            matches.iter().for_each(|pair| needed[pair.patterns[half]] = true);
+            patterns[half]
+                .iter()
+                .zip(needed)
+                .filter_map(|(&pattern, needed)| needed.then_some(pattern))
+                .collect()
+        })
+    }
+
+    /// The match of one of the far half's patterns, unless it has none or an image stands for it.
+    fn matching(&self, patterns: [&[Pattern]; 2], far: usize) -> Option<Match> {
+        let pattern = patterns[1][far];
+        let degrees = || self.seam.iter().map(|&[_, far]| 2 - pattern.degree(far));
+        let wanted = Pattern::from_degrees(self.seam.iter().map(|&[near, _]| near).zip(degrees()));
+        let mut fixing = 1;
+        for slots in &self.images {
+            let image = Pattern::from_degrees(slots.iter().copied().zip(degrees()));
+            fixing += u32::from(image == wanted);
+            if image < wanted {
+                return None;
+            }
+        }
+        // With no loose ends, one half must be the whole circuit and the other nothing.
+        let is_empty = |half: usize, pattern: Pattern| self.fresh[half] && pattern == Pattern::default();
+        if self.circuits == Circuits::One
+            && !pattern.has_ends()
+            && is_empty(0, wanted) == is_empty(1, pattern)
+        {
+            return None;
+        }
+        let near = patterns[0].binary_search(&wanted).ok()?;
+        Some(Match { patterns: [near, far], images: (self.images.len() as u32 + 1) / fixing })
+    }
+
+    /// The number of tours of each weight.
+    pub fn count(&self, layers: [&Layer; 2], weights: Weights) -> Census {
+        let patterns = layers.map(Layer::patterns);
+        let task = |room: &mut Room, first: usize| {
+            let mut totals: BTreeMap<_, Total> = BTreeMap::new();
+            let chunk = first..patterns[1].len().min(first + CHUNK);
+            for Match { patterns: [near, far], images } in
+                chunk.filter_map(|far| self.matching(patterns, far))
+            {
+                for lane in layers[0].lanes(near) {
+                    for (place, digits) in lane.digits().enumerate() {
+                        let closings = self.closings(patterns[0][near], lane.pairs, digits, room);
+                        for other in layers[1].lanes(far) {
+                            let total = totals.entry(weights.add(lane.weight, other.weight)).or_default();
+                            total.add(place, closings, other, images);
                         }
                     }
                 }
             }
-            let value = |digits: Vec<u128>| {
-                digits.into_iter().rev().fold(BigUint::ZERO, |value, digit| (value << 32) + digit)
-            };
-            sums.into_iter().map(|(weight, digits)| (weight, value(digits))).collect::<Census>()
+            totals.into_iter().map(|(weight, total)| (weight, total.value())).collect::<Census>()
         };
-        self.matches.par_chunks(256).map(task).reduce(Census::new, |mut all, more| {
+        let tasks = (0..patterns[1].len()).into_par_iter().step_by(CHUNK);
+        tasks.map_init(Room::default, task).reduce(Census::new, |mut all, more| {
             more.into_iter().for_each(|(weight, count)| *all.entry(weight).or_default() += count);
             all
         })
     }
 
-    /// For each pairing of the far half, how many of one near lane's partial tours close it, or
-    /// `None` if there are none. With 32-bit digits and at most `MAX_PAIRS` pairs, a closing is
-    /// below 2^60 and its sum of products with the far half below 2^122.
-    fn closings<'a>(
-        &self,
-        pattern: Pattern,
-        lane: Lane,
-        plane: &[u32],
-        room: &'a mut Room,
-    ) -> Option<&'a [u64]> {
-        let digits = &plane[lane.span()];
-        digits.iter().any(|&digit| digit != 0).then_some(())?;
-        let Room { counts, spare, closings, ends } = room;
+    /// For each pairing of the far half, how many of one near lane's partial tours close it. With
+    /// 32-bit digits and at most `MAX_PAIRS` pairs, a closing is below 2^60 and its sum of products
+    /// with the far half below 2^122.
+    fn closings<'a>(&self, pattern: Pattern, pairs: u8, digits: Digits, room: &'a mut Room) -> &'a [u64] {
+        let (Room { counts, spare, closings, ends }, length) = (room, pairings::count(pairs));
         counts.clear();
-        counts.extend(digits.iter().map(|&digit| u64::from(digit)));
+        match digits {
+            Digits::Small(digits) => counts.extend(digits.iter().map(|&digit| u64::from(digit))),
+            Digits::Large(digits) => counts.extend(digits.iter().map(|&digit| u64::from(digit))),
+        }
         // Put the near half's ends in the far half's order, as in an insertion sort.
         ends.clear();
-        let loose = self.seam.iter().filter(|slots| lane.pairs > 1 && pattern.degree(slots[0]) == 1);
+        let loose = self.seam.iter().filter(|slots| pairs > 1 && pattern.degree(slots[0]) == 1);
         ends.extend(loose.map(|slots| pattern.end(slots[0])));
         for (to, &end) in (0..).zip(ends.iter()) {
             let from = to + ends[usize::from(to)..].iter().filter(|&&other| other < end).count() as u8;
             if from != to {
                 spare.clear();
-                spare.resize(digits.len(), 0);
-                Operation::Renumber { from, to }.apply(lane.pairs, counts, spare);
+                spare.resize(length, 0);
+                Operation::Renumber { from, to }.apply(pairs, counts, spare);
                 std::mem::swap(counts, spare);
             }
         }
-        spare.resize(digits.len(), 0);
-        closings.resize(digits.len(), 0);
-        pairings::close(lane.pairs, counts, closings, spare);
-        Some(closings)
+        spare.resize(length, 0);
+        closings.resize(length, 0);
+        pairings::close(pairs, counts, closings, spare);
+        closings
+    }
+}
+
+/// A number in base 2^32 whose digits have not been carried.
+#[derive(Default)]
+struct Total(Vec<u128>);
+
+impl Total {
+    /// Adds `times` the scalar product of `lane` and `closings`, which are the digits at `place`.
+    fn add(&mut self, place: usize, closings: &[u64], lane: Lane, times: u32) {
+        fn product<T: Copy + Into<u128>>(closings: &[u64], digits: &[T]) -> u128 {
+            closings.iter().zip(digits).map(|(&closing, &digit)| u128::from(closing) * digit.into()).sum()
+        }
+        for (place, digits) in (place..).zip(lane.digits()) {
+            let sum = match digits {
+                Digits::Small(digits) => product(closings, digits),
+                Digits::Large(digits) => product(closings, digits),
+            };
+            self.0.resize(self.0.len().max(place + 3), 0);
+            // Split at 64 bits, so that no number of such terms can overflow.
+            self.0[place] += u128::from(sum as u64) * u128::from(times);
+            self.0[place + 2] += (sum >> 64) * u128::from(times);
+        }
+    }
+
+    fn value(self) -> BigUint {
+        self.0.into_iter().rev().fold(BigUint::ZERO, |value, digit| (value << 32) + digit)
     }
 }
 

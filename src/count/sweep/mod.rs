@@ -1,22 +1,25 @@
 //! Counts the circuits through every vertex of a graph by sweeping a frontier across it.
 //!
-//! The [`schedule`] orders the moves; the [`plan`] finds which [`pattern`]s of degrees matter; each
-//! [`layer`] holds counts for every pairing of a pattern's loose ends ([`pairings`]); and the two
-//! halves are joined at a [`meeting`]. Nothing is hashed.
+//! The [`schedule`] orders the moves. The [`plan`] finds which [`pattern`]s of degrees matter, one
+//! [`transition`] at a time. Each [`layer`] holds, in [`block`]s, a count for every pairing of a
+//! pattern's loose ends ([`pairings`]). The two halves are joined at a [`meeting`].
 
+mod block;
 mod layer;
 mod meeting;
 mod pairings;
 mod pattern;
 mod plan;
 mod schedule;
+mod transition;
 
 use std::collections::BTreeMap;
 
-use layer::Layer;
+use layer::{Layer, Meter};
+use meeting::Meeting;
 use num_bigint::BigUint;
 use pattern::Pattern;
-use plan::Plan;
+use plan::{Plan, Planner};
 pub use schedule::Schedule;
 
 use super::graph::Weight;
@@ -93,93 +96,42 @@ pub fn count(
     budget: Budget,
     progress: &dyn Progress,
 ) -> Result<Vec<Census>, Overrun> {
-    let mut plan = Plan::new(circuits);
+    let mut planner = Planner::new(circuits, budget);
     progress.begin("planning", 0);
     for schedule in schedules {
-        plan.add(&schedule?, budget)?;
+        planner.add(&schedule?)?;
     }
-    plan.prune();
+    let Plan { stages, meetings, bytes } = planner.prune()?;
 
     // A layer is held until the last stage or meeting that reads it.
-    let mut last_use: Vec<usize> = (0..plan.stages.len()).collect();
-    plan.stages.iter().enumerate().for_each(|(index, stage)| last_use[stage.parent] = index);
-    let mut meetings_at = vec![Vec::new(); plan.stages.len()];
-    for (number, meeting) in plan.meetings.iter().enumerate() {
+    let mut last_use: Vec<usize> = (0..stages.len()).collect();
+    stages.iter().enumerate().for_each(|(index, stage)| last_use[stage.parent] = index);
+    let mut meetings_at = vec![Vec::new(); stages.len()];
+    for (number, meeting) in meetings.iter().enumerate() {
         let ready = meeting.stages[0].max(meeting.stages[1]);
         meeting.stages.iter().for_each(|&stage| last_use[stage] = last_use[stage].max(ready));
         meetings_at[ready].push(number);
     }
-    let sizes: Vec<f64> = plan.stages.iter().map(|stage| plan.entries(stage)).collect();
-    let pair_sizes = plan.stages.iter().zip(&sizes).map(|(stage, size)| size + sizes[stage.parent]);
-    budget.check_memory(plan.bytes() as f64 + pair_sizes.fold(0.0, f64::max) * size_of::<u32>() as f64)?;
+    let two_layers = stages.iter().map(|stage| stage.entries + stages[stage.parent].entries);
+    budget.check_memory(bytes as f64 + two_layers.fold(0.0, f64::max))?;
     // A meeting takes about as long as this many steps.
-    let meeting_work: Vec<u64> =
-        plan.meetings.iter().map(|meeting| 12 * sizes[meeting.stages[0]] as u64).collect();
-    progress.begin("counting", sizes.iter().sum::<f64>() as u64 + meeting_work.iter().sum::<u64>());
+    let work_of = |meeting: &Meeting| 12 * stages[meeting.stages[0]].entries as u64;
+    let steps = stages.iter().map(|stage| stage.entries as u64);
+    progress.begin("counting", steps.chain(meetings.iter().map(work_of)).sum());
 
-    let mut censuses = vec![Census::new(); plan.meetings.len()];
-    let mut store = Store { layers: BTreeMap::from([(0, Layer::start())]), spare: Vec::new() };
-    for index in 1..plan.stages.len() {
-        let stage = &plan.stages[index];
-        let (mut layer, planes) = store.layers[&stage.parent].lay_out(stage, circuits, weights);
-        store.furnish(&mut layer, planes, plan.bytes(), budget)?;
-        let unused = layer.fill(&store.layers[&stage.parent], stage, weights);
-        store.spare.extend(unused);
-        store.layers.insert(index, layer);
-        progress.advance(sizes[index] as u64);
+    let mut censuses = vec![Census::new(); meetings.len()];
+    let mut layers = BTreeMap::from([(0, Layer::start(stages[0].patterns.clone()))]);
+    for (index, stage) in stages.iter().enumerate().skip(1) {
+        let held = bytes + layers.values().map(Layer::bytes).sum::<usize>();
+        let layer = layers[&stage.parent].next(stage, circuits, weights, &Meter::new(held, budget))?;
+        layers.insert(index, layer);
+        progress.advance(stage.entries as u64);
         for &number in &meetings_at[index] {
-            let meeting = &plan.meetings[number];
-            censuses[number] = meeting.count(
-                &plan.stages[meeting.stages[0]],
-                meeting.stages.map(|stage| &store.layers[&stage]),
-                weights,
-            );
-            progress.advance(meeting_work[number]);
+            let meeting = &meetings[number];
+            censuses[number] = meeting.count(meeting.stages.map(|stage| &layers[&stage]), weights);
+            progress.advance(work_of(meeting));
         }
-        let done = store.layers.extract_if(.., |&held, _| last_use[held] <= index);
-        plan.discard(index);
-        store.spare.extend(done.flat_map(|(_, layer)| layer.planes));
+        layers.retain(|&held, _| last_use[held] > index);
     }
     Ok(censuses)
-}
-
-/// The layers in use, and planes to use again, since fresh memory costs a fault for every page.
-struct Store {
-    layers: BTreeMap<usize, Layer>,
-    spare: Vec<Vec<u32>>,
-}
-
-impl Store {
-    /// Gives `layer` its planes, if they fit beside everything else.
-    fn furnish(
-        &mut self,
-        layer: &mut Layer,
-        planes: usize,
-        other_bytes: usize,
-        budget: Budget,
-    ) -> Result<(), Overrun> {
-        let (entries, pairs) = (layer.entries(), layer.most_pairs());
-        if pairs > pairings::MAX_PAIRS {
-            return Err(Overrun::Width);
-        }
-        let held: usize = self.layers.values().map(|layer| layer.bytes_with(layer.planes.len())).sum();
-        let scratch = 3 * size_of::<u64>() * pairings::count(pairs) * rayon::current_num_threads();
-        let needed = (other_bytes + held + layer.bytes_with(planes) + scratch) as f64;
-        budget.check_memory(needed)?;
-        if needed > 1e9 {
-            crate::machine::release_freed_memory();
-        }
-        self.spare.sort_unstable_by_key(|plane| std::cmp::Reverse(plane.len()));
-        self.spare.resize_with(planes, Vec::new);
-        layer.planes = std::mem::take(&mut self.spare);
-        for plane in &mut layer.planes {
-            plane.truncate(entries);
-            plane.shrink_to_fit();
-        }
-        for plane in &mut layer.planes {
-            plane.try_reserve_exact(entries - plane.len()).map_err(|_| Overrun::Memory(needed))?;
-            plane.resize(entries, 0);
-        }
-        Ok(())
-    }
 }

@@ -27,6 +27,11 @@ impl Pattern {
         (self.0 & LOW_BITS).count_ones() as u8 / 2
     }
 
+    #[inline]
+    pub fn has_ends(self) -> bool {
+        self.0 & LOW_BITS != 0
+    }
+
     /// The number of the loose end in `slot`.
     #[inline]
     pub fn end(self, slot: Slot) -> u8 {
@@ -83,6 +88,7 @@ impl Choice {
     }
 
     /// Whether the choice adds a move.
+    #[inline]
     pub fn moves(&self) -> bool {
         self.link.is_some()
     }
@@ -97,6 +103,13 @@ impl Choice {
         Pattern(before.0.wrapping_add(self.change))
     }
 
+    /// The pattern that the choice takes to `after`, if there is one; and otherwise one that does
+    /// not allow it, since a degree that goes below 0 becomes 2 or 3.
+    #[inline]
+    pub fn before(&self, after: Pattern) -> Pattern {
+        Pattern(after.0.wrapping_sub(self.change))
+    }
+
     /// What the choice does to the pairings of a pattern that allows it.
     #[inline]
     pub fn operation(&self, before: Pattern) -> Operation {
@@ -107,7 +120,7 @@ impl Choice {
             (0, _) => Operation::Renumber { from: before.end(high), to: after.end(low) },
             (_, 0) => Operation::Renumber { from: before.end(low), to: after.end(high) },
             // The last two ends close the one circuit.
-            _ if after.pairs() == 0 => Operation::Copy,
+            _ if !after.has_ends() => Operation::Copy,
             _ => Operation::Join(before.end(low), before.end(high)),
         }
     }

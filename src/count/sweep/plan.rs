@@ -4,245 +4,222 @@
 //! stages, so the stages form a tree: that is how a board shares work with its own mirror image,
 //! and with the longer boards of a sequence. A forward pass finds the patterns that can occur. A
 //! backward pass then keeps only those that lead to a meeting with the other half.
+//!
+//! Along a long board the same steps meet the same sets of patterns again and again. Each set is
+//! held once, and each step is taken from it once, so such a plan stops growing with the length.
 
-use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::meeting::Meeting;
-use super::pairings::{self, Operation};
-use super::pattern::{Choice, Pattern};
+use super::pairings;
+use super::pattern::Pattern;
 use super::schedule::{Schedule, Step};
+use super::transition::{Transition, union};
 use super::{Budget, Circuits, Overrun};
-use crate::count::graph::Weight;
 
-/// What one pattern of the stage before contributes to one of this stage.
-#[derive(Clone, Copy, Debug)]
-pub struct Inflow {
-    pub source: u32,
-    pub choice: u16,
-    /// Worked out in the backward pass.
-    pub operation: Operation,
-}
+/// A set of patterns, in order.
+pub type Patterns = Arc<Vec<Pattern>>;
 
-#[derive(Debug, Default)]
+/// A stage of a finished plan.
+#[derive(Debug)]
 pub struct Stage {
     pub parent: usize,
-    step: Step,
-    children: Vec<usize>,
-    /// Whether no cell has retired, so that the empty pattern means no moves rather than a circuit.
-    pub fresh: bool,
-    /// In order.
-    pub patterns: Vec<Pattern>,
-    /// Pattern `i` has `inflows[first_inflow[i]..first_inflow[i + 1]]`.
-    first_inflow: Vec<u32>,
-    inflows: Vec<Inflow>,
-    /// The weight of each choice.
-    pub weights: Vec<Weight>,
-}
-
-impl Stage {
-    pub fn inflows(&self, pattern: usize) -> &[Inflow] {
-        &self.inflows[self.first_inflow[pattern] as usize..self.first_inflow[pattern + 1] as usize]
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&self.patterns[..]) + size_of_val(&self.first_inflow[..]) + size_of_val(&self.inflows[..])
-    }
+    pub transition: Arc<Transition>,
+    pub patterns: Patterns,
+    /// The number of counts, for each weight.
+    pub entries: f64,
 }
 
 /// The stages, each after its parent, and one meeting for each schedule.
 #[derive(Debug)]
 pub struct Plan {
-    pub circuits: Circuits,
     pub stages: Vec<Stage>,
     pub meetings: Vec<Meeting>,
+    /// The memory that it holds.
+    pub bytes: usize,
+}
+
+/// A set's place in [`Sets`].
+type SetId = usize;
+
+/// Distinct sets of patterns, each with its number of counts.
+#[derive(Default)]
+struct Sets {
+    all: Vec<(Patterns, f64)>,
+    by_length: HashMap<usize, Vec<SetId>>,
     bytes: usize,
+}
+
+impl Sets {
+    fn intern(&mut self, mut patterns: Vec<Pattern>, circuits: Circuits) -> SetId {
+        let peers = self.by_length.entry(patterns.len()).or_default();
+        peers.iter().copied().find(|&id| *self.all[id].0 == patterns).unwrap_or_else(|| {
+            let entries =
+                patterns.iter().map(|&pattern| pairings::count(circuits.pairs(pattern)) as f64).sum();
+            patterns.shrink_to_fit();
+            self.bytes += size_of_val(&patterns[..]);
+            peers.push(self.all.len());
+            self.all.push((patterns.into(), entries));
+            self.all.len() - 1
+        })
+    }
+
+    fn patterns(&self, id: SetId) -> &[Pattern] {
+        &self.all[id].0
+    }
+
+    fn entries(&self, id: SetId) -> f64 {
+        self.all[id].1
+    }
+}
+
+/// A step from one set of patterns, and the set that it leads to.
+struct Leg {
+    step: Step,
+    transition: Arc<Transition>,
+    /// Whether no cell has retired by its end.
+    fresh: bool,
+    to: SetId,
+}
+
+/// A stage of the forward pass.
+struct Node {
+    parent: usize,
+    leg: usize,
+    children: Vec<usize>,
+}
+
+/// The forward pass.
+pub struct Planner {
+    circuits: Circuits,
+    budget: Budget,
+    sets: Sets,
+    legs: Vec<Leg>,
+    /// The legs that have been taken from each set, while fresh or not.
+    legs_from: HashMap<(SetId, bool), Vec<usize>>,
+    nodes: Vec<Node>,
+    meetings: Vec<Meeting>,
     /// A guess at the sweep's running time.
     seconds: f64,
 }
 
-impl Plan {
-    pub fn new(circuits: Circuits) -> Self {
-        let start = Stage {
+impl Planner {
+    pub fn new(circuits: Circuits, budget: Budget) -> Self {
+        let mut sets = Sets::default();
+        let start = Leg {
+            step: Step::IDLE,
+            transition: Transition::new(&Step::IDLE, circuits, true).into(),
             fresh: true,
-            patterns: vec![Pattern::default()],
-            first_inflow: vec![0, 0],
-            ..Stage::default()
+            to: sets.intern(vec![Pattern::default()], circuits),
         };
-        Self { circuits, stages: vec![start], meetings: Vec::new(), bytes: 0, seconds: 0.0 }
-    }
-
-    /// The memory that the plan holds.
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
-
-    /// Drops a stage that has been counted, but for any patterns that a meeting will read.
-    pub fn discard(&mut self, stage: usize) {
-        let meets = self.meetings.iter().any(|meeting| meeting.stages[0] == stage);
-        let stage = &mut self.stages[stage];
-        self.bytes -= stage.bytes();
-        (stage.first_inflow, stage.inflows) = Default::default();
-        if !meets {
-            stage.patterns = Vec::new();
+        Self {
+            circuits,
+            budget,
+            sets,
+            legs: vec![start],
+            legs_from: HashMap::new(),
+            nodes: vec![Node { parent: 0, leg: 0, children: Vec::new() }],
+            meetings: Vec::new(),
+            seconds: 0.0,
         }
-        self.bytes += stage.bytes();
     }
 
-    /// The number of counts in a stage, for each weight.
-    pub fn entries(&self, stage: &Stage) -> f64 {
-        stage.patterns.iter().map(|&pattern| pairings::count(self.circuits.pairs(pattern)) as f64).sum()
-    }
-
-    /// Adds the forward pass of one more schedule.
-    pub fn add(&mut self, schedule: &Schedule, budget: Budget) -> Result<(), Overrun> {
+    /// Adds the stages of one more schedule.
+    pub fn add(&mut self, schedule: &Schedule) -> Result<(), Overrun> {
         let [near, far] = &schedule.halves;
         // An idle step copies out just what the meeting needs, so the far half's stage can go early.
-        let far = far
-            .iter()
-            .chain([&const { Step { slot: 0, arms: Vec::new(), retires: false } }])
-            .try_fold(0, |stage, step| self.follow(stage, step, budget))?;
-        let near = near.iter().try_fold(0, |stage, step| self.follow(stage, step, budget))?;
-        let meeting = Meeting::new(schedule, [near, far], &self.stages, self.circuits);
-        self.bytes += size_of_val(&meeting.matches[..]);
-        self.meetings.push(meeting);
+        let far = far.iter().chain([&Step::IDLE]).try_fold(0, |stage, step| self.follow(stage, step))?;
+        let near = near.iter().try_fold(0, |stage, step| self.follow(stage, step))?;
+        let fresh = [near, far].map(|stage| self.leg(stage).fresh);
+        self.meetings.push(Meeting::new(schedule, [near, far], fresh, self.circuits));
         Ok(())
     }
 
-    fn follow(&mut self, parent: usize, step: &Step, budget: Budget) -> Result<usize, Overrun> {
-        if let Some(&known) =
-            self.stages[parent].children.iter().find(|&&child| self.stages[child].step == *step)
+    fn leg(&self, stage: usize) -> &Leg {
+        &self.legs[self.nodes[stage].leg]
+    }
+
+    fn follow(&mut self, parent: usize, step: &Step) -> Result<usize, Overrun> {
+        if let Some(&known) = self.nodes[parent].children.iter().find(|&&child| self.leg(child).step == *step)
         {
             return Ok(known);
         }
-        let (before, choices) = (&self.stages[parent], Choice::all(step));
-        // A pattern with no ends, once any move is made, is the finished circuit.
-        let finished = |pattern: Pattern| {
-            self.circuits == Circuits::One
-                && pattern.pairs() == 0
-                && !(before.fresh && pattern == Pattern::default())
-        };
-        let sources = |choice: Choice| {
-            let allowed = (0u32..).zip(&before.patterns).filter(move |&(_, &pattern)| choice.allows(pattern));
-            allowed.filter(move |&(_, &pattern)| !(choice.moves() && finished(pattern)))
-        };
-        let most: usize = choices
-            .iter()
-            .map(|choice| before.patterns.iter().filter(|&&pattern| choice.allows(pattern)).count())
-            .sum();
-        budget.check_memory(if most > u32::MAX as usize {
-            f64::INFINITY
-        } else {
-            (self.bytes + 48 * most) as f64
-        })?;
+        let (leg, stage) = (self.take(parent, step)?, self.nodes.len());
+        self.nodes[parent].children.push(stage);
+        self.nodes.push(Node { parent, leg, children: Vec::new() });
 
-        // Each choice gives a sorted run, and a stable sort merges runs.
-        let mut flows: Vec<(Pattern, u32, u16)> = Vec::with_capacity(most);
-        for (number, &choice) in (0..).zip(&choices) {
-            flows.extend(sources(choice).map(|(source, &pattern)| (choice.after(pattern), source, number)));
-        }
-        if flows.len() > 1 << 16 {
-            flows.par_sort_by_key(|flow| flow.0)
-        } else {
-            flows.sort_by_key(|flow| flow.0)
-        }
+        let set = self.legs[leg].to;
+        self.seconds += 1.5e-7 * self.sets.patterns(set).len() as f64 + 1e-9 * self.sets.entries(set);
+        self.budget.check_time(self.seconds)?;
+        // Two stages are held at once. The backward pass will discard some counts, mostly near the
+        // meeting, where the rest take more than their least room of one byte.
+        self.budget.check_memory(self.sets.bytes as f64 + 2.0 * self.sets.entries(set))?;
+        Ok(stage)
+    }
 
-        let mut stage = Stage {
-            parent,
+    /// The leg that takes `step` from a stage.
+    fn take(&mut self, stage: usize, step: &Step) -> Result<usize, Overrun> {
+        /// Merging holds about this many copies of a set.
+        const COPIES: usize = 12;
+        let &Leg { to: from, fresh, .. } = self.leg(stage);
+        let taken = self.legs_from.entry((from, fresh)).or_default();
+        if let Some(&known) = taken.iter().find(|&&leg| self.legs[leg].step == *step) {
+            return Ok(known);
+        }
+        let (sources, transition) = (self.sets.patterns(from), Transition::new(step, self.circuits, fresh));
+        self.budget.check_memory((self.sets.bytes + COPIES * size_of_val(sources)) as f64)?;
+        let to = self.sets.intern(transition.targets(sources), self.circuits);
+        taken.push(self.legs.len());
+        self.legs.push(Leg {
             step: step.clone(),
-            fresh: before.fresh && !step.retires,
-            first_inflow: vec![0],
-            inflows: flows
-                .iter()
-                .map(|&(_, source, choice)| Inflow { source, choice, operation: Operation::Copy })
-                .collect(),
-            weights: choices.iter().map(|choice| choice.weight).collect(),
-            ..Stage::default()
-        };
-        let mut end = 0;
-        for group in flows.chunk_by(|a, b| a.0 == b.0) {
-            end += group.len() as u32;
-            stage.patterns.push(group[0].0);
-            stage.first_inflow.push(end);
-        }
-        let entries = self.entries(&stage);
-        self.bytes += stage.bytes();
-        self.seconds += 4e-8 * flows.len() as f64 + 1e-9 * entries;
-        // The backward pass seldom discards as many as three in four, and two stages are held at once.
-        budget.check_memory(self.bytes as f64 + entries * size_of::<u32>() as f64 * 2.0 / 4.0)?;
-        budget.check_time(self.seconds)?;
-        let index = self.stages.len();
-        self.stages[parent].children.push(index);
-        self.stages.push(stage);
-        Ok(index)
+            transition: transition.into(),
+            fresh: fresh && !step.retires,
+            to,
+        });
+        Ok(self.legs.len() - 1)
     }
 
-    /// The backward pass. No schedule may be added after it.
-    pub fn prune(&mut self) {
-        let mut needed: Vec<Vec<bool>> =
-            self.stages.iter().map(|stage| vec![false; stage.patterns.len()]).collect();
-        needed[0][0] = true;
+    /// The backward pass.
+    pub fn prune(self) -> Result<Plan, Overrun> {
+        let (circuits, mut kept) = (self.circuits, Sets::default());
+        let possible = |stage: usize| self.sets.patterns(self.leg(stage).to);
+        let nothing = kept.intern(Vec::new(), circuits);
+        let mut needed = vec![nothing; self.nodes.len()];
+        let mut unions = HashMap::new();
+        let mut require = |kept: &mut Sets, needed: &mut SetId, more: SetId| {
+            let both = || kept.intern(union(kept.patterns(*needed), kept.patterns(more)), circuits);
+            *needed =
+                if *needed == nothing { more } else { *unions.entry([*needed, more]).or_insert_with(both) };
+            self.budget.check_memory((self.sets.bytes + kept.bytes) as f64)
+        };
         for meeting in &self.meetings {
-            for (half, &stage) in meeting.stages.iter().enumerate() {
-                meeting.matches.iter().for_each(|pair| needed[stage][pair.patterns[half] as usize] = true);
+            for (stage, patterns) in
+                meeting.stages.into_iter().zip(meeting.needs(meeting.stages.map(possible)))
+            {
+                let more = kept.intern(patterns, circuits);
+                require(&mut kept, &mut needed[stage], more)?;
             }
         }
-        for (index, stage) in self.stages.iter().enumerate().skip(1).rev() {
-            let (earlier, this) = needed.split_at_mut(index);
-            for pattern in (0..stage.patterns.len()).filter(|&pattern| this[0][pattern]) {
-                stage
-                    .inflows(pattern)
-                    .iter()
-                    .for_each(|inflow| earlier[stage.parent][inflow.source as usize] = true);
-            }
+        let mut sources = HashMap::new();
+        for (stage, &Node { parent, leg, .. }) in self.nodes.iter().enumerate().skip(1).rev() {
+            let more = *sources.entry((leg, needed[stage])).or_insert_with(|| {
+                let found =
+                    self.legs[leg].transition.sources_of(kept.patterns(needed[stage]), possible(parent));
+                kept.intern(found, circuits)
+            });
+            require(&mut kept, &mut needed[parent], more)?;
         }
-
-        let renumber = |needed: &Vec<bool>| -> Vec<u32> {
-            needed
-                .iter()
-                .scan(0, |next, &needed| Some(std::mem::replace(next, *next + u32::from(needed))))
-                .collect()
+        let stage = |(node, set): (&Node, SetId)| Stage {
+            parent: node.parent,
+            transition: self.legs[node.leg].transition.clone(),
+            patterns: kept.all[set].0.clone(),
+            entries: kept.entries(set),
         };
-        let numbers: Vec<Vec<u32>> = needed.iter().map(renumber).collect();
-        for meeting in &mut self.meetings {
-            for (half, &stage) in meeting.stages.iter().enumerate() {
-                meeting
-                    .matches
-                    .iter_mut()
-                    .for_each(|pair| pair.patterns[half] = numbers[stage][pair.patterns[half] as usize]);
-            }
-        }
-        let pruned =
-            |(stage, needed): (&Stage, &Vec<bool>)| self.pruned(stage, needed, &numbers[stage.parent]);
-        self.stages = self
-            .stages
-            .par_iter()
-            .zip(&needed)
-            .with_min_len(if self.bytes > 1 << 20 { 1 } else { usize::MAX })
-            .map(pruned)
-            .collect();
-        self.bytes = self.stages.iter().map(Stage::bytes).sum();
-    }
-
-    fn pruned(&self, stage: &Stage, needed: &[bool], source_numbers: &[u32]) -> Stage {
-        let (sources, choices) = (&self.stages[stage.parent].patterns, Choice::all(&stage.step));
-        let mut kept = Stage {
-            parent: stage.parent,
-            first_inflow: vec![0],
-            weights: stage.weights.clone(),
-            ..Stage::default()
-        };
-        for pattern in (0..stage.patterns.len()).filter(|&pattern| needed[pattern]) {
-            kept.inflows.extend(stage.inflows(pattern).iter().map(|&Inflow { source, choice, .. }| {
-                let operation = match self.circuits {
-                    Circuits::One => choices[usize::from(choice)].operation(sources[source as usize]),
-                    Circuits::Any => Operation::Copy,
-                };
-                Inflow { source: source_numbers[source as usize], choice, operation }
-            }));
-            kept.patterns.push(stage.patterns[pattern]);
-            kept.first_inflow.push(kept.inflows.len() as u32);
-        }
-        kept.inflows.shrink_to_fit();
-        kept
+        Ok(Plan {
+            stages: self.nodes.iter().zip(needed).map(stage).collect(),
+            meetings: self.meetings,
+            bytes: kept.bytes,
+        })
     }
 }

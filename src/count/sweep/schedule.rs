@@ -23,12 +23,17 @@ pub struct Arm {
 }
 
 /// The decision of which of some moves at one cell to take.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
     pub slot: Slot,
     pub arms: Vec<Arm>,
     /// Whether these are the cell's last moves, so that it must end with two and leave the frontier.
     pub retires: bool,
+}
+
+impl Step {
+    /// The step that decides nothing.
+    pub const IDLE: Self = Self { slot: 0, arms: Vec::new(), retires: false };
 }
 
 /// Both halves of a sweep.

@@ -13,11 +13,10 @@ pub struct Bundles {
 }
 
 impl Bundles {
-    /// One partition for each position of the family's symmetry that may have tours of its own:
-    /// a position whose tours all belong to an earlier one is left out.
-    pub fn of_family(graph: &Graph) -> Vec<Self> {
-        let mut all: Vec<Self> =
-            graph.family.subgroups().iter().map(|subgroup| Self::new(graph, subgroup)).collect();
+    /// One partition for each position of a symmetry that may have tours of its own: a position
+    /// whose tours all belong to an earlier one is left out.
+    pub fn of_positions(graph: &Graph, positions: &[Subgroup]) -> Vec<Self> {
+        let mut all: Vec<Self> = positions.iter().map(|subgroup| Self::new(graph, subgroup)).collect();
         all.sort_by_key(|partition| std::cmp::Reverse(partition.bundles.len()));
         let mut kept: Vec<Self> = Vec::new();
         for partition in all {

@@ -25,7 +25,7 @@ use tree::{Node, Survey, Tree};
 
 use super::Shard;
 use crate::board::{Board, Cell, Symmetry};
-use crate::family::{Colours, Family, Kind};
+use crate::family::{Colours, Family, Kind, Subgroup};
 use crate::ordered::{self, Outlet};
 use crate::progress::Progress;
 
@@ -113,20 +113,37 @@ impl Search {
         Self::fits(family.board()).map(|()| Self::with_openings(family, &leads(family), &[Vec::new()]))
     }
 
+    /// The search for the diagrams of `family` that all of `subgroup` fixes. They are told apart under
+    /// `group`, which must map them onto one another, and start with the identity.
+    pub(crate) fn fixed_by(
+        family: &Family,
+        subgroup: &[Symmetry],
+        group: Vec<Symmetry>,
+    ) -> Result<Self, TooManyCells> {
+        Self::fits(family.board())?;
+        Ok(Self::assemble(Graph::new(family, &leads(family)), group, &[subgroup.to_vec()], &[Vec::new()]))
+    }
+
     /// The search for the tours that have all the moves of one of `openings`, a list that the
     /// family's symmetries map onto itself. Symmetry is broken at the cells of `leads`.
     pub(super) fn with_openings(family: &Family, leads: &[Cell], openings: &[Vec<[Cell; 2]>]) -> Self {
-        let graph = Graph::new(family, leads);
-        let group = Group::new(&graph, family.symmetries());
+        let positions = if family.obstruction().is_none() { family.subgroups() } else { Vec::new() };
+        Self::assemble(Graph::new(family, leads), family.symmetries(), &positions, openings)
+    }
+
+    fn assemble(
+        graph: Graph,
+        group: Vec<Symmetry>,
+        positions: &[Subgroup],
+        openings: &[Vec<[Cell; 2]>],
+    ) -> Self {
+        let group = Group::new(&graph, group);
         let position = |bundles: Bundles| {
             let unsure =
                 (0..group.images.len()).filter(|&g| !bundles.are_fixed_by(&group.images[g])).collect();
             Position { bundles, unsure }
         };
-        let positions = match family.obstruction() {
-            None => Bundles::of_family(&graph).into_iter().map(position).collect(),
-            Some(_) => Vec::new(),
-        };
+        let positions = Bundles::of_positions(&graph, positions).into_iter().map(position).collect();
         let openings = openings
             .iter()
             .map(|moves| moves.iter().map(|cells| cells.map(|cell| graph.vertex(cell))).collect())
