@@ -8,35 +8,32 @@
 use super::pairings::{self, Operation};
 use crate::count::graph::Weight;
 
-type Small = u8;
-
-/// One digit of every count in a lane.
+/// Vectors of digits, each with one for every count of a lane, and the least significant first.
 #[derive(Clone, Copy, Debug)]
 pub enum Digits<'a> {
-    Small(&'a [Small]),
+    /// Just one vector.
+    Small(&'a [u8]),
     Large(&'a [u32]),
 }
 
-/// One vector of counts, not all zero.
+/// One vector of counts.
 #[derive(Clone, Copy, Debug)]
 pub struct Lane<'a> {
     pub weight: Weight,
     pub pairs: u8,
-    /// The vector of each digit in turn, the least significant first.
+    /// How many vectors `digits` has.
+    depth: u16,
     digits: Digits<'a>,
 }
 
 impl<'a> Lane<'a> {
-    /// The vector of each digit, the least significant first.
+    /// The vectors of digits one by one.
     pub fn digits(self) -> impl Iterator<Item = Digits<'a>> {
-        let (small, large) = match self.digits {
-            Digits::Small(counts) => (Some(counts), &[][..]),
-            Digits::Large(digits) => (None, digits),
-        };
-        small
-            .map(Digits::Small)
-            .into_iter()
-            .chain(large.chunks(pairings::count(self.pairs)).map(Digits::Large))
+        let length = pairings::count(self.pairs);
+        (0..usize::from(self.depth)).map(move |place| match self.digits {
+            Digits::Large(digits) => Digits::Large(&digits[place * length..][..length]),
+            small => small,
+        })
     }
 }
 
@@ -52,25 +49,14 @@ impl Sums {
     /// Adds the image of `lane` under `operation`, which has `length` entries.
     #[inline]
     pub fn add(&mut self, operation: Operation, lane: Lane, length: usize) {
-        match lane.digits {
-            Digits::Small(counts) => operation.apply(lane.pairs, counts, self.digit(0, length)),
-            Digits::Large(mut digits) => {
-                let mut start = 0;
-                while let Some(digit) = digits.split_off(..pairings::count(lane.pairs)) {
-                    operation.apply(lane.pairs, digit, self.digit(start, length));
-                    start += length;
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn digit(&mut self, start: usize, length: usize) -> &mut [u64] {
-        self.used = self.used.max(start + length);
+        self.used = self.used.max(usize::from(lane.depth) * length);
         if self.cells.len() < self.used {
             self.cells.resize(self.used, 0);
         }
-        &mut self.cells[start..start + length]
+        match lane.digits {
+            Digits::Small(counts) => operation.apply(lane.pairs, counts, &mut self.cells),
+            Digits::Large(digits) => operation.apply_to_each(lane.pairs, digits, &mut self.cells, length),
+        }
     }
 }
 
@@ -79,9 +65,9 @@ impl Sums {
 struct Place {
     start: usize,
     weight: Weight,
-    /// How many digits it has in `large`; none if it is in `small`.
-    digits: u16,
     pairs: u8,
+    is_small: bool,
+    depth: u16,
 }
 
 #[derive(Debug)]
@@ -89,7 +75,7 @@ pub struct Block {
     /// Pattern `i` has `places[first_place[i]..first_place[i + 1]]`.
     first_place: Vec<u32>,
     places: Vec<Place>,
-    small: Vec<Small>,
+    small: Vec<u8>,
     large: Vec<u32>,
 }
 
@@ -101,44 +87,42 @@ impl Block {
 
     /// The one empty partial tour.
     pub fn start() -> Self {
-        let place = Place { start: 0, weight: 0, digits: 0, pairs: 0 };
+        let place = Place { start: 0, weight: 0, pairs: 0, is_small: true, depth: 1 };
         Self { first_place: vec![0, 1], places: vec![place], small: vec![1], large: Vec::new() }
     }
 
     #[inline]
     pub fn lanes(&self, pattern: usize) -> impl Iterator<Item = Lane<'_>> + Clone {
         let places = &self.places[self.first_place[pattern] as usize..self.first_place[pattern + 1] as usize];
-        places.iter().map(|&Place { start, weight, digits, pairs }| {
-            let digits = match (usize::from(digits), pairings::count(pairs)) {
-                (0, length) => Digits::Small(&self.small[start..start + length]),
-                (digits, length) => Digits::Large(&self.large[start..start + digits * length]),
-            };
-            Lane { weight, pairs, digits }
+        places.iter().map(|&Place { start, weight, pairs, is_small, depth }| {
+            let span = start..start + usize::from(depth) * pairings::count(pairs);
+            let digits =
+                if is_small { Digits::Small(&self.small[span]) } else { Digits::Large(&self.large[span]) };
+            Lane { weight, pairs, depth, digits }
         })
     }
 
-    /// Gives the current pattern one more lane, unless `sums` are all zero, and clears them.
+    /// Gives the current pattern one more lane, unless its counts are small and all zero, and clears `sums`.
     #[inline]
     pub fn push_lane(&mut self, weight: Weight, pairs: u8, sums: &mut Sums) {
-        let (length, used) = (pairings::count(pairs), std::mem::take(&mut sums.used));
-        let (lowest, higher) = sums.cells[..used].split_at_mut(length);
+        let (length, sums) = (pairings::count(pairs), &mut sums.cells[..std::mem::take(&mut sums.used)]);
         let bits = |sums: &[u64]| sums.iter().fold(0, |bits, sum| bits | sum);
-        match (bits(lowest), bits(higher)) {
-            (0, 0) => {}
-            (bits, 0) if bits <= Small::MAX.into() => {
-                self.places.push(Place { start: self.small.len(), weight, digits: 0, pairs });
-                self.small.extend(lowest.iter_mut().map(|sum| std::mem::take(sum) as Small));
+        match (sums.len() == length).then(|| bits(sums)) {
+            Some(0) => {}
+            Some(..=0xff) => {
+                self.places.push(Place { start: self.small.len(), weight, pairs, is_small: true, depth: 1 });
+                self.small.extend(sums.iter_mut().map(|sum| std::mem::take(sum) as u8));
             }
             _ => {
-                let (start, mut digits, mut higher) = (self.large.len(), 0, higher);
-                while !higher.is_empty() || bits(lowest) != 0 {
-                    self.large.extend(lowest.iter().map(|&sum| sum as u32));
-                    lowest.iter_mut().for_each(|sum| *sum >>= 32);
-                    let next = higher.split_off_mut(..length).unwrap_or_default();
-                    lowest.iter_mut().zip(next).for_each(|(carry, sum)| *carry += std::mem::take(sum));
-                    digits += 1;
+                let (start, highest) = (self.large.len(), sums.len() - length);
+                (0..highest).for_each(|entry| sums[entry + length] += sums[entry] >> 32);
+                self.large.extend(sums.iter().map(|&sum| sum as u32));
+                if bits(&sums[highest..]) >> 32 != 0 {
+                    self.large.extend(sums[highest..].iter().map(|&sum| (sum >> 32) as u32));
                 }
-                self.places.push(Place { start, weight, digits, pairs });
+                sums.fill(0);
+                let depth = ((self.large.len() - start) / length).try_into().expect("no board is so long");
+                self.places.push(Place { start, weight, pairs, is_small: false, depth });
             }
         }
     }

@@ -49,14 +49,28 @@ impl Operation {
     #[inline]
     pub fn apply<T: Copy + Into<u64>>(self, pairs: u8, source: &[T], target: &mut [u64]) {
         if self.is_copy() {
-            let length = count(pairs);
-            target[..length].iter_mut().zip(&source[..length]).for_each(|(sum, &term)| *sum += term.into());
+            add(&source[..count(pairs)], target);
         } else if pairs <= TABULATED {
-            self.table(pairs)
-                .iter()
-                .for_each(|&(from, to)| target[usize::from(to)] += source[usize::from(from)].into());
+            add_by_table(self.table(pairs), source, target);
         } else {
             self.apply_by_blocks(pairs, source, target);
+        }
+    }
+
+    /// The same for several vectors, one after another. Those of `targets` have `length` entries.
+    #[inline]
+    pub fn apply_to_each(self, pairs: u8, mut sources: &[u32], mut targets: &mut [u64], length: usize) {
+        if self.is_copy() {
+            return add(sources, targets);
+        }
+        let table = (pairs <= TABULATED).then(|| self.table(pairs));
+        while let Some((source, target)) =
+            sources.split_off(..count(pairs)).zip(targets.split_off_mut(..length))
+        {
+            match table {
+                Some(table) => add_by_table(table, source, target),
+                None => self.apply_by_blocks(pairs, source, target),
+            }
         }
     }
 
@@ -171,6 +185,16 @@ impl Operation {
             }
         }
     }
+}
+
+#[inline]
+fn add<T: Copy + Into<u64>>(source: &[T], target: &mut [u64]) {
+    target[..source.len()].iter_mut().zip(source).for_each(|(sum, &term)| *sum += term.into());
+}
+
+#[inline]
+fn add_by_table<T: Copy + Into<u64>>(table: &[(u16, u16)], source: &[T], target: &mut [u64]) {
+    table.iter().for_each(|&(from, to)| target[usize::from(to)] += source[usize::from(from)].into());
 }
 
 /// Sets each entry of `closings` to the sum of `counts` over the pairings that make one circuit
