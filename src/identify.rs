@@ -3,26 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::board::{Cell, Symmetry};
+use crate::board::Symmetry;
 use crate::catalogue::{COLUMNS, Catalogue, Entry, Error, Label};
 use crate::classify::{Classifier, Magic, Properties, Sums};
 use crate::family::{Ends, Family, Kind, Pattern, Symmetric};
 use crate::notation::Reading;
 use crate::published;
 use crate::table::Value;
-use crate::tour::{Canonicaliser, Direction, Id, Membership, Tour};
+use crate::tour::{Direction, Id, Mapping, Membership, Tour};
 use crate::words::join;
-
-/// How a tour as it was written becomes the stored one: turn it, start there, and go that way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mapping {
-    /// The rotation, reflection or shift.
-    pub transform: Symmetry,
-    /// The cell of the written tour that becomes the stored tour's first.
-    pub start: Cell,
-    /// The way to follow the written tour from there.
-    pub direction: Direction,
-}
 
 /// What one tour is.
 #[derive(Clone, Debug)]
@@ -47,14 +36,7 @@ pub struct Identifier {
     ends: Ends,
     symmetric: Option<Symmetric>,
     pattern: Option<Pattern>,
-    known: Vec<Tools>,
-}
-
-#[derive(Clone, Debug)]
-struct Tools {
-    family: Arc<Family>,
-    classifier: Classifier,
-    canonicaliser: Canonicaliser,
+    known: Vec<(Arc<Family>, Classifier)>,
 }
 
 impl Identifier {
@@ -68,20 +50,12 @@ impl Identifier {
         const REMEMBERED: usize = 8;
         let (family, tour) = (&reading.family, &reading.tour);
         self.require(family, tour)?;
-        let place = self.known.iter().position(|tools| tools.family == *family).unwrap_or_else(|| {
+        let place = self.known.iter().position(|(known, _)| known == family).unwrap_or_else(|| {
             self.known.truncate(REMEMBERED);
-            self.known.insert(
-                0,
-                Tools {
-                    family: family.clone(),
-                    classifier: Classifier::new(family),
-                    canonicaliser: Canonicaliser::new(family),
-                },
-            );
+            self.known.insert(0, (family.clone(), Classifier::new(family)));
             0
         });
-        let Tools { classifier, canonicaliser, .. } = &mut self.known[place];
-        let mut properties = classifier.classify(tour);
+        let (mut properties, mapping) = self.known[place].1.classify_and_map(tour);
         let sums = (tour.kind() != Kind::Pseudo).then(|| Sums::of(tour));
         if let Some(sums) =
             sums.as_ref().filter(|_| properties.magic.is_some_and(|magic| magic != Magic::None))
@@ -90,19 +64,9 @@ impl Identifier {
             (properties.magic, properties.magic_sums) =
                 (Some(sums.magic()), [shared(&sums.ranks), shared(&sums.files)]);
         }
-        let least = canonicaliser.least_image(tour);
-        let (transform, mut first) = (canonicaliser.group()[least], None);
-        canonicaliser
-            .routes(tour, least, |route| _ = first.get_or_insert((route.start(), route.direction())));
-        let (start, direction) = first.expect("a tour has a route");
-        Ok(Identity {
-            cells: tour.to_string(),
-            reading,
-            properties,
-            sums,
-            mapping: Mapping { transform, start, direction },
-            number: None,
-        })
+        let mut cells = String::with_capacity(4 * tour.cells().len());
+        tour.push_text(&mut cells);
+        Ok(Identity { cells, reading, properties, sums, mapping, number: None })
     }
 
     fn require(&self, family: &Family, tour: &Tour) -> Result<(), String> {
@@ -206,7 +170,10 @@ impl Identity {
 
         let list = |sums: &[u64]| {
             let mut text = String::with_capacity(4 * sums.len());
-            sums.iter().for_each(|&sum| text.extend([itoa::Buffer::new().format(sum), " "]));
+            for &sum in sums {
+                text.push_str(itoa::Buffer::new().format(sum));
+                text.push(' ');
+            }
             Value::from(text.pop().map(|_| text))
         };
         row.extend(self.sums.as_ref().map_or([const { Value::Null }; 3], |sums| {

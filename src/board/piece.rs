@@ -105,10 +105,12 @@ fn leap(step: Step) -> Leap {
 
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name =
-            |leaps: &[Leap]| NAMED.iter().find(|named| named.1 == leaps).map(|named| named.0.to_owned());
-        let leaper = |&(a, b): &Leap| name(&[(a, b)]).unwrap_or_else(|| format!("({a},{b})"));
-        f.write_str(&name(&self.leaps).unwrap_or_else(|| join(self.leaps.iter().map(leaper), "+")))
+        let name = |leaps: &[Leap]| NAMED.iter().find(|named| named.1 == leaps).map(|named| named.0);
+        let leaper = |&(a, b): &Leap| name(&[(a, b)]).map_or_else(|| format!("({a},{b})"), String::from);
+        match name(&self.leaps) {
+            Some(name) => f.write_str(name),
+            None => f.write_str(&join(self.leaps.iter().map(leaper), "+")),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The properties of a tour.
 
 mod angles;
+mod crossings;
 mod geometry;
 mod magic;
 mod nets;
@@ -17,7 +18,7 @@ pub use symmetry::{SymmetryClass, SymmetryType};
 
 use crate::board::{Cell, Symmetry};
 use crate::family::{Family, Kind};
-use crate::tour::{Canonicaliser, Id, IdScheme, Tour};
+use crate::tour::{Canonicaliser, Id, IdScheme, Mapping, Tour};
 
 /// All that is known of one tour. What does not apply to it is `None`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,6 +79,7 @@ pub struct Classifier {
     ids: IdScheme,
     nets: Option<Nets>,
     geometry: Option<Geometry>,
+    text: String,
 }
 
 impl Classifier {
@@ -94,13 +96,21 @@ impl Classifier {
             nets: Nets::of(family),
             geometry: Geometry::new(family.board(), family.piece()),
             family: Arc::new(family.clone()),
+            text: String::new(),
         }
     }
 
     /// The properties of a tour of the family, in the orientation that it has.
     pub fn classify(&mut self, tour: &Tour) -> Properties {
-        let id = self.ids.id(&self.canonicaliser.canonical(tour).to_string());
-        self.properties(tour, id)
+        self.classify_and_map(tour).0
+    }
+
+    /// The same, with the way to the canonical form that its id is made from.
+    pub(crate) fn classify_and_map(&mut self, tour: &Tour) -> (Properties, Mapping) {
+        let least = self.canonicaliser.least_image(tour);
+        self.text.clear();
+        self.canonicaliser.image(tour, least).push_text(&mut self.text);
+        (self.properties(tour, self.ids.id(&self.text)), self.canonicaliser.mapping(tour, least))
     }
 
     /// The same for a tour that is in its family's canonical form, and prints as `cells`.

@@ -18,9 +18,20 @@ keywords! {
     }
 }
 
+/// How a tour as it was written becomes its canonical form: turn it, start there, and go that way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mapping {
+    /// The rotation, reflection or shift.
+    pub transform: Symmetry,
+    /// The cell of the written tour that becomes the first.
+    pub start: Cell,
+    /// The way to follow the written tour from there.
+    pub direction: Direction,
+}
+
 /// One circuit, followed from one of its cells in one direction.
 #[derive(Clone, Copy, Debug)]
-pub struct Route<'a> {
+pub(super) struct Route<'a> {
     circuit: &'a [Cell],
     /// Where the circuit begins among the tour's cells.
     offset: usize,
@@ -29,16 +40,6 @@ pub struct Route<'a> {
 }
 
 impl<'a> Route<'a> {
-    /// The first cell.
-    pub fn start(&self) -> Cell {
-        self.circuit[self.start]
-    }
-
-    /// The direction of travel.
-    pub fn direction(&self) -> Direction {
-        self.direction
-    }
-
     /// Where the circuit begins among the tour's cells.
     pub(super) fn offset(&self) -> usize {
         self.offset
@@ -122,10 +123,17 @@ impl Canonicaliser {
         &self.least
     }
 
+    /// The way from `tour` to that normal form.
+    pub fn mapping(&self, tour: &Tour, index: usize) -> Mapping {
+        let transform = self.group[index];
+        let route = self.speller.first_route(tour, transform, index);
+        Mapping { transform, start: route.circuit[route.start], direction: route.direction }
+    }
+
     /// Visits the routes through `tour` whose images under the symmetry at `index` are the
     /// circuits of that normal form.
     #[inline]
-    pub fn routes<'a>(&mut self, tour: &'a Tour, index: usize, visit: impl FnMut(Route<'a>)) {
+    pub(super) fn routes<'a>(&mut self, tour: &'a Tour, index: usize, visit: impl FnMut(Route<'a>)) {
         self.speller.routes(tour, self.group[index], index, visit);
     }
 

@@ -34,7 +34,8 @@ impl Tour {
             Some(_) => Ok(()),
             None => Err(Fault::NotAMove { steps, cells, piece: piece.clone() }),
         };
-        for span in (0..self.stops.len()).map(|circuit| self.span(circuit)).collect::<Vec<_>>() {
+        for circuit in 0..self.stops.len() {
+            let span = self.span(circuit);
             for place in span.clone() {
                 let (cell, step) = (self.cells[place], place + 1);
                 if !board.contains(cell) {

@@ -10,7 +10,7 @@ mod printer;
 use std::fmt;
 use std::ops::Range;
 
-pub use canonical::{Canonicaliser, Direction, Route};
+pub use canonical::{Canonicaliser, Direction, Mapping};
 pub use fault::Fault;
 pub use id::{Id, IdScheme};
 pub use membership::{Membership, crossing_partner};
