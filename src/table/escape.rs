@@ -3,10 +3,13 @@
 use std::borrow::Cow;
 
 /// Text for a terminal, with control characters spelled out.
-pub(super) fn terminal(text: &str) -> String {
+pub(super) fn terminal(text: &str) -> Cow<'_, str> {
+    if text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let mut out = String::with_capacity(text.len());
     text.chars().for_each(|c| if c.is_control() { out.extend(c.escape_debug()) } else { out.push(c) });
-    out
+    out.into()
 }
 
 /// Text for a CSV field. An apostrophe stops a spreadsheet from reading it as a formula.

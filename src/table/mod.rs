@@ -1,5 +1,6 @@
 //! One writer for every table, in every format.
 
+mod aligned;
 mod escape;
 mod rows;
 mod value;

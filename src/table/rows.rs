@@ -16,8 +16,40 @@ pub(super) enum Encoded {
     Csv(Box<csv::Writer<Vec<u8>>>, csv::ByteRecord, String),
     /// What goes before each value; and objects, each after a comma and a line break.
     Json(Arc<[String]>, Vec<u8>),
-    /// Escaped fields, each with whether it is text.
-    Aligned(Format, Vec<Vec<(String, bool)>>),
+    Aligned(Format, Fields),
+}
+
+/// Escaped fields, row after row, that are yet to be lined up.
+#[derive(Debug, Default)]
+pub(super) struct Fields {
+    text: String,
+    /// Each one's length in bytes, and whether it is text.
+    outlines: Vec<(usize, bool)>,
+}
+
+impl Fields {
+    pub fn push(&mut self, format: Format, value: &Value) {
+        let start = self.text.len();
+        match (value, format) {
+            (Value::Text(text), Format::Markdown) => self.text += &escape::markdown(text),
+            (Value::Text(text), Format::Latex) => self.text += &escape::latex(text),
+            (Value::Text(text), _) => self.text += &escape::terminal(text),
+            _ => value.push_to(&mut self.text),
+        }
+        self.outlines.push((self.text.len() - start, value.as_text().is_some()));
+    }
+
+    pub fn len(&self) -> usize {
+        self.outlines.len()
+    }
+
+    /// Each field, with whether it is text.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, bool)> + Clone {
+        self.outlines.iter().scan(0, |end, &(length, is_text)| {
+            *end += length;
+            Some((&self.text[*end - length..*end], is_text))
+        })
+    }
 }
 
 impl Rows {
@@ -29,7 +61,7 @@ impl Rows {
                 String::new(),
             ),
             Format::Json => Encoded::Json(json_keys(columns), Vec::new()),
-            _ => Encoded::Aligned(format, Vec::new()),
+            _ => Encoded::Aligned(format, Fields::default()),
         })
     }
 
@@ -66,9 +98,7 @@ impl Rows {
                 }
                 bytes.push(b'}');
             }
-            Encoded::Aligned(format, rows) => {
-                rows.push(values.iter().map(|value| aligned(*format, value)).collect())
-            }
+            Encoded::Aligned(format, fields) => values.iter().for_each(|value| fields.push(*format, value)),
         }
     }
 
@@ -77,7 +107,7 @@ impl Rows {
         match &self.0 {
             Encoded::Csv(writer, ..) => writer.get_ref().len() >= 1 << 16,
             Encoded::Json(_, bytes) => bytes.len() >= 1 << 16,
-            Encoded::Aligned(_, rows) => rows.len() >= 64,
+            Encoded::Aligned(_, fields) => fields.text.len() + fields.len() >= 1 << 16,
         }
     }
 }
@@ -101,18 +131,5 @@ fn push_json(value: &Value, out: &mut Vec<u8>) -> serde_json::Result<()> {
         Value::Real(real) if real.is_finite() => serde_json::to_writer(out, real),
         Value::Text(text) => serde_json::to_writer(out, text),
         _ => serde_json::to_writer(out, &value.to_string()),
-    }
-}
-
-pub(super) fn aligned(format: Format, value: &Value) -> (String, bool) {
-    match (value, format) {
-        (Value::Text(text), Format::Markdown) => (escape::markdown(text), true),
-        (Value::Text(text), Format::Latex) => (escape::latex(text), true),
-        (Value::Text(text), _) => (escape::terminal(text), true),
-        _ => {
-            let mut text = String::new();
-            value.push_to(&mut text);
-            (text, false)
-        }
     }
 }
