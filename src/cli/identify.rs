@@ -138,12 +138,13 @@ impl Clerk<'_> {
         };
         let hire = || {
             let mut clerk = self.clone();
-            move |passages: &[Passage], outlet: &Outlet<Result<Batch, catalogue::Error>>| {
-                outlet.send(clerk.identify(passages).map(|outcomes| clerk.batch(name, &outcomes, blank)))
+            move |passages: Vec<Passage>, outlet: &Outlet<Result<Batch, catalogue::Error>>| {
+                outlet.send(clerk.identify(&passages).map(|outcomes| clerk.batch(name, &outcomes, blank)))
             }
         };
-        let passages = self.reader.clone().passages(&text);
-        let flow = ordered::run(passages.chunks(256), hire, |batch| {
+        let mut passages = self.reader.passages(&text);
+        let batches = std::iter::from_fn(|| Some(Vec::from_iter(passages.by_ref().take(256))));
+        let flow = ordered::run(batches.take_while(|batch| !batch.is_empty()), hire, |batch| {
             batch
                 .map_err(Into::into)
                 .and_then(&mut take)

@@ -1,16 +1,8 @@
-//! The ways in which some tokens might be a tour, before any is tried on a board.
+//! The ways in which some tokens might be a list of cells, or of numbers that stand for them.
 
+use super::STRAYS;
 use super::tokens::Token;
 use crate::board::Cell;
-
-/// What a cell of a grid holds: a number, and whether a circuit starts there; or nothing.
-pub type Entry = Option<(u32, bool)>;
-
-/// Rows of one length, from the top.
-pub type Grid = Vec<Vec<Entry>>;
-
-/// A title, a note or some labels may hold this many cells or numbers, beyond a row's worth.
-pub const STRAYS: usize = 8;
 
 /// Lists of cells, as circuits, the most likely first.
 pub fn cell_lists(tokens: &[Token]) -> impl Iterator<Item = Vec<Vec<Cell>>> {
@@ -76,117 +68,16 @@ pub fn tidy<T: PartialEq>(mut cells: Vec<T>) -> Vec<T> {
     cells
 }
 
-/// Grids, with fewer and fewer of the rows and columns that look like labels; or, if the rows are
-/// uneven, the number of the first odd one, its length and the others'.
-pub fn grids(tokens: &[Token]) -> Result<Vec<Grid>, [usize; 3]> {
-    let has_number = |row: &[Entry]| row.iter().any(Option::is_some);
-    let rows_between = |end: Token| -> Vec<(Vec<Entry>, bool)> {
-        let rows = tokens.split(|&token| token == end).map(|row| (entries(row), row.contains(&Token::Word)));
-        rows.filter(|(row, _)| !row.is_empty()).collect()
-    };
-    let mut rows = rows_between(Token::LineEnd);
-    if rows.iter().filter(|(row, _)| has_number(row)).count() == 1 {
-        rows = rows_between(Token::Close);
-    }
-    let mut lengths: Vec<usize> =
-        rows.iter().filter(|(row, _)| has_number(row)).map(|(row, _)| row.len()).collect();
-    lengths.sort_unstable();
-    let Some(length) = lengths.chunk_by(usize::eq).max_by_key(|run| run.len() * run[0]).map(|run| run[0])
-    else {
-        return Ok(Vec::new());
-    };
-    let is_row = |(row, _): &(Vec<Entry>, bool)| row.len() == length && has_number(row);
-    let (first, last) =
-        (rows.iter().position(is_row).unwrap_or(0), rows.iter().rposition(is_row).unwrap_or(0));
-    let outside: usize =
-        rows[..first].iter().chain(&rows[last + 1..]).map(|(row, _)| row.iter().flatten().count()).sum();
-    let uneven = |(_, (row, _)): &(usize, &(Vec<Entry>, bool))| has_number(row) && row.len() != length;
-    let suspects = if outside > 2 * length + STRAYS { &rows[..] } else { &rows[first..=last] };
-    if let Some((number, (row, _))) =
-        (1..).zip(suspects.iter().filter(|(row, _)| has_number(row))).find(uneven)
-    {
-        return Err([number, row.len(), length]);
-    }
-
-    let body = || rows[first..=last].iter().filter(|(row, _)| row.len() == length);
-    let keeping = |keep: &dyn Fn(&[Entry], bool) -> bool| {
-        body().filter(|(row, wordy)| keep(row, *wordy)).map(|(row, _)| row.clone()).collect()
-    };
-    // A line of dashes is a rule more often than a rank of holes, and a line with words may be a title.
-    let mut grids: Vec<Grid> = vec![keeping(&|row, _| has_number(row))];
-    grids.extend(body().any(|(row, _)| !has_number(row)).then(|| keeping(&|_, _| true)));
-    grids.extend(body().any(|(_, wordy)| *wordy).then(|| keeping(&|row, wordy| has_number(row) && !wordy)));
-    grids.retain(|grid| !grid.is_empty());
-    // A board's numbers count up from 0 or 1, so their sum tells the likely grids, which go first.
-    let adds_up = |grid: &Grid| {
-        let numbers = || grid.iter().flatten().flatten().map(|entry| u64::from(entry.0));
-        let (count, most) = (numbers().count() as u64, numbers().max().unwrap_or(0));
-        (most == count || most + 1 == count) && 2 * numbers().sum::<u64>() == most * (most + 1)
-    };
-    let is_full = |grid: &Grid| grid.iter().flatten().all(Option::is_some);
-    for strip in [without_label_rows, without_label_columns] {
-        if grids.iter().any(|grid| adds_up(grid) && is_full(grid)) {
-            break;
-        }
-        grids.extend(grids.iter().flat_map(strip).collect::<Vec<_>>());
-    }
-    grids.sort_by_key(|grid| !adds_up(grid));
-    Ok(grids)
-}
-
-pub fn entries(tokens: &[Token]) -> Vec<Entry> {
-    let entry = |(at, token): (usize, &Token)| match *token {
-        Token::Number(number) => Some(Some((number, at > 0 && tokens[at - 1] == Token::Star))),
-        Token::Hole => Some(None),
-        _ => None,
-    };
-    let mut entries = Vec::with_capacity(tokens.len());
-    entries.extend(tokens.iter().enumerate().filter_map(entry));
-    entries
-}
-
-/// Labels count up or down by one, and a prefix common to all lines does not change.
-fn are_labels(entries: impl Iterator<Item = Entry> + Clone) -> bool {
-    let number = |entry: Entry| entry.map(|(number, _)| i64::from(number));
-    let rise = |by: i64| {
-        entries.clone().zip(entries.clone().skip(1)).all(|(a, b)| number(a).map(|a| a + by) == number(b))
-    };
-    rise(0) || (entries.clone().all(|entry| entry.is_some()) && (rise(1) || rise(-1)))
-}
-
-/// The grid less some of its first columns, or its last, as far as they look like labels.
-fn without_label_columns(grid: &Grid) -> Vec<Grid> {
-    const MOST: usize = 10;
-    let width = grid.first().map_or(0, Vec::len);
-    let is_label = |&column: &usize| are_labels(grid.iter().map(|row| row[column]));
-    let most_left = (0..width).take(if grid.len() > 1 { MOST } else { 1 }).take_while(is_label).count();
-    let rights = (0..width).rev().take(usize::from(grid.len() > 1)).filter(is_label).chain([width]);
-    let spans = rights.rev().flat_map(|right| (0..=most_left).map(move |left| left..right));
-    let kept = spans.filter(|span| (1..width).contains(&span.len()));
-    kept.map(|span| grid.iter().map(|row| row[span.clone()].to_vec()).collect()).collect()
-}
-
-fn without_label_rows(grid: &Grid) -> Vec<Grid> {
-    // The corner above a column of labels may hold anything.
-    let is_label = |row: &&Vec<Entry>| row.len() > 2 && are_labels(row[1..].iter().copied());
-    let [top, bottom] = [grid.first(), grid.last()].map(|row| usize::from(row.filter(is_label).is_some()));
-    let spans = (0..=top).flat_map(|top| (0..=bottom).map(move |bottom| top..grid.len() - bottom));
-    spans.filter(|span| (1..grid.len()).contains(&span.len())).map(|span| grid[span].to_vec()).collect()
+pub fn numbers(tokens: &[Token]) -> impl Iterator<Item = u32> {
+    tokens.iter().filter_map(|&token| if let Token::Number(number) = token { Some(number) } else { None })
 }
 
 /// Flat lists of numbers: without those of a title or a note, and without step numbers.
 pub fn number_lists(tokens: &[Token]) -> Vec<Vec<u32>> {
-    let numbers = |tokens: &[Token]| -> Vec<u32> {
-        entries(tokens).into_iter().flatten().map(|(number, _)| number).collect()
-    };
-    let all = numbers(tokens);
-    let lines = tokens
-        .split(|&token| token == Token::LineEnd)
-        .map(|line| (numbers(line), line.contains(&Token::Word)));
-    let plain: Vec<u32> = lines
-        .filter(|(numbers, wordy)| !wordy || numbers.len() > STRAYS)
-        .flat_map(|(numbers, _)| numbers)
-        .collect();
+    let all: Vec<u32> = numbers(tokens).collect();
+    let is_data = |line: &&[Token]| !line.contains(&Token::Word) || numbers(line).count() > STRAYS;
+    let plain: Vec<u32> =
+        tokens.split(|&token| token == Token::LineEnd).filter(is_data).flat_map(numbers).collect();
     let lists = if (1..=STRAYS).contains(&(all.len() - plain.len())) { vec![plain, all] } else { vec![all] };
     lists.into_iter().flat_map(|list| without_steps(&list).into_iter().chain([list])).collect()
 }
@@ -209,10 +100,17 @@ fn without_steps(list: &[u32]) -> Option<Vec<u32>> {
     )
 }
 
-/// Coordinates in twos.
+/// Coordinates are small, and the numbers of a board go up to its size.
+pub fn are_coordinates(numbers: &[u32]) -> bool {
+    numbers.iter().all(|&number| 2 * (number as usize) < numbers.len())
+}
+
+/// Coordinates in twos, counted from 0.
 pub fn pairs(numbers: &[u32]) -> Option<Vec<[u32; 2]>> {
     let (twos, rest) = numbers.as_chunks::<2>();
-    (rest.is_empty() && twos.len() > 1).then(|| tidy(twos.to_vec()))
+    let base = u32::from(!numbers.contains(&0));
+    let from_zero = twos.iter().map(|pair| pair.map(|number| number - base));
+    (rest.is_empty() && twos.len() > 1).then(|| tidy(from_zero.collect()))
 }
 
 /// Whether lines of bare numbers lie among those of the cells, as when a grid follows a list.
@@ -220,6 +118,5 @@ pub fn has_number_block(tokens: &[Token]) -> bool {
     let bare = tokens
         .split(|&token| token == Token::LineEnd)
         .filter(|line| count_cells(line) == 0 && !line.contains(&Token::Word));
-    bare.map(|line| entries(line).iter().flatten().count()).filter(|&numbers| numbers > 1).sum::<usize>()
-        > STRAYS
+    bare.map(|line| numbers(line).count()).filter(|&numbers| numbers > 1).sum::<usize>() > STRAYS
 }

@@ -2,15 +2,17 @@
 //!
 //! A tour is a line, or a paragraph, or else the whole text, and which it is shows in what can be read.
 
-use super::reader::{Misreading, Reader, Reading};
 use super::tokens::Token;
+use super::{Misreading, Reader, Reading};
 
 /// Some whole lines of a text.
 #[derive(Clone, Copy, Debug)]
 pub struct Passage<'a> {
     /// The number of the first, from 1.
-    pub line: usize,
+    line: usize,
     text: &'a str,
+    /// Whether it is all of the text, which is never passed over as a title.
+    is_whole: bool,
 }
 
 /// A tour, or what was meant for one.
@@ -27,7 +29,15 @@ const SAMPLE: usize = 30;
 
 impl<'a> Passage<'a> {
     fn lines(self) -> impl Iterator<Item = Self> {
-        (self.line..).zip(self.text.split_inclusive('\n')).map(|(line, text)| Self { line, text })
+        (self.line..).zip(self.text.split_inclusive('\n')).map(|(line, text)| Self {
+            line,
+            text,
+            is_whole: false,
+        })
+    }
+
+    fn is_longer_than(self, lines: usize) -> bool {
+        self.lines().nth(lines).is_some()
     }
 
     /// The stretches between lines that are blank, or that are a spreadsheet's empty rows.
@@ -53,7 +63,7 @@ impl<'a> Passage<'a> {
             while let Some(filled) = lines.next_if(|line| !is_gap(line.text)) {
                 at += filled.text.len();
             }
-            Some(Self { line, text: &self.text[start..at] })
+            Some(Self { line, text: &self.text[start..at], is_whole: false })
         })
     }
 }
@@ -69,50 +79,45 @@ impl Reader {
     }
 
     /// Cuts `text` into passages that can be read apart.
-    pub fn passages<'a>(&mut self, text: &'a str) -> Vec<Passage<'a>> {
-        let whole = Passage { line: 1, text };
-        let mut passages = Vec::new();
-        for paragraph in whole.paragraphs() {
-            let is_long = paragraph.lines().nth(SAMPLE).is_some();
-            if is_long && self.sample(paragraph.lines()).0 >= 2 {
-                passages.extend(paragraph.lines())
-            } else {
-                passages.push(paragraph)
-            }
-        }
-        // One tour may have blank lines within it, and then at most one of its parts is itself a tour.
-        let is_one = match self.sample(passages.iter().copied()) {
+    pub fn passages<'a>(&self, text: &'a str) -> impl Iterator<Item = Passage<'a>> + Send + use<'a> {
+        let (whole, mut reader) = (Passage { line: 1, text, is_whole: true }, self.clone());
+        let mut parts = whole.paragraphs().flat_map(move |paragraph| {
+            let is_list = paragraph.is_longer_than(SAMPLE) && reader.sample(paragraph.lines()).0 >= 2;
+            paragraph
+                .lines()
+                .take(if is_list { usize::MAX } else { 0 })
+                .chain((!is_list).then_some(paragraph))
+        });
+        let first: Vec<Passage> = parts.by_ref().take(SAMPLE).collect();
+        let is_one = self.clone().is_one_tour(text, &first);
+        is_one.then_some(whole).into_iter().chain(first.into_iter().chain(parts).take_while(move |_| !is_one))
+    }
+
+    /// One tour may have blank lines within it, and then at most one of its first parts is itself a tour.
+    fn is_one_tour(&mut self, text: &str, parts: &[Passage]) -> bool {
+        match self.sample(parts.iter().copied()) {
             (2.., _) | (1, 0) => false,
             (1, _) => self.read(text).is_ok_and(|all| {
-                !passages
-                    .iter()
-                    .take(SAMPLE)
-                    .any(|part| self.read(part.text).is_ok_and(|part| part.tour == all.tour))
+                !parts.iter().any(|part| self.read(part.text).is_ok_and(|part| part.tour == all.tour))
             }),
             (_, faults) => {
-                faults < 2
-                    || self.read(text).is_ok()
-                    || passages.iter().take(SAMPLE).all(|part| part.lines().nth(1).is_none())
+                faults < 2 || self.read(text).is_ok() || !parts.iter().any(|part| part.is_longer_than(1))
             }
-        };
-        if is_one { vec![Passage { line: 0, text }] } else { passages }
+        }
     }
 
     /// Appends what one of the [`passages`](Self::passages) holds.
     pub fn read_passage(&mut self, passage: Passage, found: &mut Vec<Found>) {
-        // Line 0 marks the whole text, which is never passed over as a title.
-        let is_whole = passage.line == 0;
-        let passage = Passage { line: passage.line.max(1), ..passage };
         let reading = self.read(passage.text);
         let (is_prose, has_words) = (self.was_prose(&reading), self.tokens.contains(&Token::Word));
-        if reading.is_err() && passage.lines().nth(1).is_some() && self.sample(passage.lines()).0 > 0 {
+        if reading.is_err() && passage.is_longer_than(1) && self.sample(passage.lines()).0 > 0 {
             passage.lines().for_each(|line| self.read_passage(line, found));
         } else if reading.is_err()
             && passage.sections().nth(1).is_some()
             && self.sample(passage.sections()).0 > 0
         {
             passage.sections().for_each(|section| self.read_passage(section, found));
-        } else if !is_prose || is_whole {
+        } else if !is_prose || passage.is_whole {
             let reading =
                 reading.and_then(|reading| if is_prose { Err(Misreading::Nothing) } else { Ok(reading) });
             // `tourcat show` prints a tour as a grid and again as cells.

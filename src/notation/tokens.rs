@@ -21,49 +21,99 @@ pub enum Token {
 /// The number that stands for -1, which programs write in a cell that was not visited.
 pub const VACANT: u32 = u32::MAX;
 
+/// What else to make of a text that is no tour as it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Plain,
+    /// An empty field of a table is a hole, and so is a word that stands for one.
+    BlanksAreHoles,
+    /// A lone letter is the file of the number after it, as in `a,1`.
+    LettersAreFiles,
+}
+
+const DELIMITERS: [char; 5] = [',', ';', '\t', '|', '&'];
+const BLANKS: [&str; 8] = ["x", "xx", "_", "__", "na", "nan", "none", "null"];
+
 /// Replaces `tokens` with those of `text`.
-pub fn tokenise(text: &str, tokens: &mut Vec<Token>) {
+pub fn tokenise(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
     tokens.clear();
+    match dialect {
+        Dialect::BlanksAreHoles => text.split_inclusive('\n').for_each(|line| fields(line, tokens)),
+        _ => scan(text, dialect, tokens),
+    }
+}
+
+/// Adds the tokens of one line of a table, with a hole for each field that has none.
+fn fields(line: &str, tokens: &mut Vec<Token>) {
+    // A row of LaTeX ends at its `\\`, and a list in brackets has no empty fields.
+    let row = line.split("\\\\").next().unwrap_or(line).trim_end_matches(['\r', '\n']);
+    let delimiter = DELIMITERS.into_iter().find(|&delimiter| row.contains(delimiter) && !row.contains(']'));
+    for field in row.split(delimiter.unwrap_or('\n')) {
+        let before = tokens.len();
+        scan(field, Dialect::BlanksAreHoles, tokens);
+        tokens.extend((delimiter.is_some() && tokens.len() == before).then_some(Token::Hole));
+    }
+    scan("\n", Dialect::Plain, tokens);
+}
+
+/// The end of the run of bytes from `from` on that are `within`.
+#[inline]
+fn run(bytes: &[u8], from: usize, within: fn(&u8) -> bool) -> usize {
+    from + bytes[from..].iter().take_while(|byte| within(byte)).count()
+}
+
+fn is_in_word(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'_'
+}
+
+fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
     let (bytes, mut at) = (text.as_bytes(), 0);
-    let run = |from: usize, within: fn(&u8) -> bool| {
-        from + bytes[from..].iter().take_while(|byte| within(byte)).count()
-    };
     while let Some(&byte) = bytes.get(at) {
         let start = at;
         at += 1;
         match byte {
             b' ' => {}
+            b'0'..=b'9' => {
+                let number;
+                (number, at) = whole_number(text, start);
+                tokens.push(number.map_or(Token::Word, Token::Number));
+            }
+            b'a'..=b'z' | b'A'..=b'Z' => {
+                at = run(bytes, at, is_in_word);
+                match dialect {
+                    Dialect::BlanksAreHoles if is_blank(&text[start..at]) => tokens.push(Token::Hole),
+                    Dialect::LettersAreFiles if let Some((cell, end)) = parted_cell(text, start, at) => {
+                        tokens.push(Token::Cell(cell));
+                        at = end;
+                    }
+                    _ => word(&text[start..at], tokens),
+                }
+            }
+            b'_' if dialect == Dialect::BlanksAreHoles => {
+                at = run(bytes, at, |&byte| byte == b'_');
+                tokens.extend(is_blank(&text[start..at]).then_some(Token::Hole));
+            }
             b'\n' | b'\r' if tokens.last() != Some(&Token::LineEnd) => tokens.push(Token::LineEnd),
             b'|' => tokens.push(Token::Bar),
             b']' | b'}' => tokens.push(Token::Close),
+            b'[' | b'{' => at = aside(bytes, start).unwrap_or(at),
             b'*' if bytes.get(at).is_some_and(u8::is_ascii_digit) && !bytes[..start].ends_with(b"*") => {
                 tokens.push(Token::Star)
             }
-            b'-' if bytes[at..run(at, u8::is_ascii_alphanumeric)] == *b"1"
-                && bytes[..start].last().is_none_or(|before| b" \t\n,;[{".contains(before)) =>
+            b'-' if bytes[..start].last().is_none_or(|before| b" \t\n,;[{".contains(before))
+                && let (Some(1), end) = whole_number(text, at) =>
             {
-                at += 1;
+                at = end;
                 tokens.push(Token::Number(VACANT));
             }
             b'-' | b'.' | b'#' => {
-                at = run(start, |byte| b"-.#".contains(byte));
+                at = run(bytes, start, |byte| b"-.#".contains(byte));
                 let attached = |byte: Option<&u8>| {
                     byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || b"+<>:()".contains(byte))
                 };
                 tokens.extend(
                     (!attached(bytes[..start].last()) && !attached(bytes.get(at))).then_some(Token::Hole),
                 );
-            }
-            _ if byte.is_ascii_alphanumeric() => {
-                at = run(start, |&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-                word(&text[start..at], tokens);
-                // A spreadsheet may write 12 as 12.0.
-                if bytes[at..].starts_with(b".0")
-                    && byte.is_ascii_digit()
-                    && run(at + 1, u8::is_ascii_digit) == run(at + 1, |&byte| byte == b'0')
-                {
-                    at = run(at + 1, u8::is_ascii_digit);
-                }
             }
             0xc0.. => {
                 let character = text[start..].chars().next().unwrap_or(' ');
@@ -77,12 +127,62 @@ pub fn tokenise(text: &str, tokens: &mut Vec<Token>) {
     }
 }
 
-/// A run of letters and digits is a number, or cells written together, or else a word.
+/// The number that begins at `start`, unless it is part of a word; and where either ends.
+#[inline]
+fn whole_number(text: &str, start: usize) -> (Option<u32>, usize) {
+    let (bytes, mut number, mut end) = (text.as_bytes(), Some(0u32), start);
+    while let Some(digit) = bytes.get(end).filter(|byte| byte.is_ascii_digit()) {
+        number = number.and_then(|number| number.checked_mul(10)?.checked_add((digit - b'0').into()));
+        end += 1;
+    }
+    match bytes.get(end) {
+        Some(b'.') => real_number(text, start, end).unwrap_or((number, end)),
+        Some(byte) if is_in_word(byte) => (None, run(bytes, end, is_in_word)),
+        _ => (number, end),
+    }
+}
+
+/// A spreadsheet may write 12 as 12.0, and numpy as 1.2e+01. Any other point only separates.
+fn real_number(text: &str, start: usize, point: usize) -> Option<(Option<u32>, usize)> {
+    let bytes = text.as_bytes();
+    let mut end = Some(run(bytes, point + 1, u8::is_ascii_digit)).filter(|&end| end > point + 1)?;
+    if let [b'e' | b'E', b'+', b'0'..=b'9', ..] = bytes[end..] {
+        end = run(bytes, end + 2, u8::is_ascii_digit);
+    }
+    let real: f64 = text[start..end].parse().ok()?;
+    (real == f64::from(real as u32)).then_some((Some(real as u32), end))
+}
+
+/// The end of some brackets whose numbers are about the layout: R's `[19]` at the start of a line,
+/// or the columns of a rule in LaTeX, as in `\cline{2-9}`.
+fn aside(bytes: &[u8], start: usize) -> Option<usize> {
+    let close = Some(run(bytes, start + 1, |&byte| byte.is_ascii_digit() || byte == b'-'))
+        .filter(|&at| at > start + 1)?;
+    let before = bytes[..start].iter().rev().find(|&&byte| byte != b' ');
+    let is_aside = match bytes[close..] {
+        [b']', b' ', ..] => before.is_none_or(|&byte| byte == b'\n'),
+        [b'}', ..] => bytes[start + 2..close].contains(&b'-') && before.is_some_and(u8::is_ascii_alphabetic),
+        _ => false,
+    };
+    is_aside.then_some(close + 1)
+}
+
+fn is_blank(word: &str) -> bool {
+    BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(word))
+}
+
+/// The cell whose file is the one letter at `start` and whose rank follows, with where that ends.
+fn parted_cell(text: &str, start: usize, end: usize) -> Option<(Cell, usize)> {
+    let rank = run(text.as_bytes(), end, |byte| b" \t,;'\"".contains(byte));
+    let after = run(text.as_bytes(), rank, is_in_word);
+    Some((Cell::from_parts(&text[start..end], &text[rank..after]).filter(|_| end == start + 1)?, after))
+}
+
+/// A run of letters and digits is cells written together, or else a word.
 #[inline]
 fn word(text: &str, tokens: &mut Vec<Token>) {
     match *text.as_bytes() {
         [b'a'..=b'z', b'1'..=b'9'] => tokens.extend(text.parse().map(Token::Cell)),
-        [b'0'..=b'9', ..] => tokens.push(text.parse().map_or(Token::Word, Token::Number)),
         // LaTeX spells the bar between circuits.
         _ if text == "textbar" => tokens.push(Token::Bar),
         _ => {

@@ -61,7 +61,7 @@ fn options_that_contradict_are_wrong_usage() {
         ("enumerate --shard 3/3", "N-1"),
         ("count --board 3x5..1", "range"),
         ("count --format bfile", "range"),
-        ("count --symmetric any --method sweep", "--method search"),
+        ("count --pattern crosspatch --board 8x8 --method sweep", "--method search"),
         ("solve --method squares-and-diamonds --board 6x6", "8x8"),
         ("draw collini -o a.gif", ".svg"),
         ("draw collini --ring", "cylinder"),

@@ -28,6 +28,9 @@ fn spellings(tour: &Tour) -> Vec<String> {
     let row_and_column = |cell: &Cell, base: u16| {
         format!("{}, {}", tour.size().ranks() - 1 - cell.rank() + base, cell.file() + base)
     };
+    let sum = |line: &[String]| line.iter().filter_map(|entry| entry.parse::<u32>().ok()).sum::<u32>();
+    let file = |file: usize| plain.iter().map(|row| row[file].clone()).collect::<Vec<_>>();
+    let sums: Vec<String> = (0..files).map(|place| sum(&file(place)).to_string()).collect();
     let mut texts = vec![
         lines(&plain, &|_, row| row.join(",")),
         lines(&plain, &|_, row| format!("\"{}\"\r", row.join("\";\""))),
@@ -58,6 +61,20 @@ fn spellings(tour: &Tour) -> Vec<String> {
             lines(&plain, &|n, row| format!("| {} | {} |", n + 1, row.join(" | ")))
         ),
         format!("[{}]", join(plain.iter().map(|row| format!("[{}]", row.join(", "))), ", ")),
+        lines(&ranks(tour, |place| format!("{:.18e}", place as f64).replace('e', "e+0")), &|_, row| {
+            row.join(" ")
+        }),
+        lines(&plain, &|_, row| format!("{} \\\\[2pt] \\cline{{1-{files}}}", row.join(" & "))),
+        lines(&plain, &|_, row| format!("{} | {}", row.join(" "), sum(row))) + "\n" + &join(&sums, " "),
+        lines(&plain, &|_, row| format!("{},{}", row.join(","), sum(row)))
+            + &format!("\n{},{}", join(&sums, ","), sum(&sums)),
+        join(
+            cells
+                .chunks(7)
+                .enumerate()
+                .map(|(line, cells)| format!(" [{}] \"{}\"", 7 * line + 1, join(cells, "\" \""))),
+            "\n",
+        ),
         join(cells, "").to_uppercase(),
         format!("My tour number 7\n{}", join(cells.chunks(5).map(|cells| join(cells, "-")), "-\n")),
         join(cells.iter().enumerate().map(|(step, cell)| format!("Step {}: go to {cell}", step + 1)), "\n"),
@@ -77,6 +94,12 @@ fn spellings(tour: &Tour) -> Vec<String> {
             "\n",
         ),
     ];
+    texts.extend(
+        [(",", ""), ("\t", ""), (" & ", ""), (" ", "X"), (";", "NA")]
+            .map(|(between, hole)| lines(&plain, &|_, row| row.join(between).replace("--", hole))),
+    );
+    let parted = |cell: &Cell| format!("{},{}", char::from(b'a' + cell.file() as u8), cell.rank() + 1);
+    texts.extend((files <= 26).then(|| join(cells.iter().map(parted), "\n")));
     texts.extend((tour.kind() == Kind::Closed).then(|| format!("{tour} {}", cells[0])));
     texts
 }
@@ -139,6 +162,13 @@ proptest! {
 }
 
 #[test]
+fn a_vector_that_r_has_wrapped_is_one_list() {
+    let read = |text| Reader::new(Expectation::default()).read(text).map(|reading| reading.tour);
+    assert_eq!(read(" [1]  1  4  7 10  8 11  2\n [8]  5  3  6  9 12\n"), read("1 4 7 10 8 11 2 5 3 6 9 12"));
+    assert!(read(" [1]  1  4  7 10\n [5]  8 11  2  5\n [9]  3  6  9 12\n").is_ok());
+}
+
+#[test]
 fn faults_are_exact() {
     for (text, fault) in [
         ("1 4 7 10\n8 11 2 5\n3 6 9 2", "2 appears twice (c2 and d1) and 12 is missing"),
@@ -149,6 +179,12 @@ fn faults_are_exact() {
         ("a3 c2 a1 b3 b3 d2 b1 c3 a2 c1 d3 b2 d1", "steps 4 and 5 are the same cell, b3"),
         ("1 4 7 10\n8 0 2 5\n3 6 9 0", "stops after 10 of 12 cells"),
         ("0 3 6 9\n7 10 1 4\n2 5 8 -1\n", "stops after 11 of 12 cells"),
+        ("1,4,7,10\n8,11,2,5\n3,6,9,1O", "row 3 has 3 entries, and the others have 4"),
+        ("1 4 7 10\n8 11 2 5\n3 6 9 12\n13 16 14 15", "12 to 13 is not a knight's move"),
+        (
+            "(1,3), (3,2), (1,1),\n(2,3), (4,2), (2,1),\n(3,3), (1,1), (3,1)",
+            "steps 3 and 8 are the same cell",
+        ),
         ("Dear Sir, page 1", "no tour is here"),
         ("", "no tour is here"),
     ] {
