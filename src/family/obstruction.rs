@@ -80,20 +80,27 @@ impl Family {
             }
         };
         by_colour.or_else(|| {
-            ends.iter().find(|&&end| self.is_inner_of_four(end)).copied().map(Obstruction::InnerEnd)
+            ends.iter().find(|&&end| self.are_inner_of_four(&[end])).copied().map(Obstruction::InnerEnd)
         })
     }
 
-    /// Whether `cell` lies on the middle two of four lines. A knight on an outer line always moves
-    /// to an inner one, so a tour has at most one move between inner cells, and it needs that one
-    /// to reach outer cells of both colours.
-    fn is_inner_of_four(&self, cell: Cell) -> bool {
+    /// Whether a move is one that no tour of the family can make, by the rule of four lines.
+    pub(crate) fn rules_out(&self, cells: [Cell; 2]) -> bool {
+        self.kind != Kind::Open && self.are_inner_of_four(&cells)
+    }
+
+    /// Whether `cells` all lie on the middle two of four lines. A knight on an outer line always moves
+    /// to an inner one, so circuits have no move between inner cells. An open tour has at most one,
+    /// and it needs that one to reach outer cells of both colours.
+    fn are_inner_of_four(&self, cells: &[Cell]) -> bool {
         let (size, wrap) = (self.board.size(), self.board.wrap());
-        let inner = |side: u16, joined: bool, line: u16| side == 4 && !joined && matches!(line, 1 | 2);
+        let inner = |side: u16, joined: bool, line: fn(Cell) -> u16| {
+            side == 4 && !joined && cells.iter().all(|&cell| matches!(line(cell), 1 | 2))
+        };
         self.piece.is_knight()
             && self.board.holes().is_empty()
-            && (inner(size.ranks(), wrap.joins_ranks(), cell.rank())
-                || inner(size.files(), wrap.joins_files(), cell.file()))
+            && (inner(size.ranks(), wrap.joins_ranks(), Cell::rank)
+                || inner(size.files(), wrap.joins_files(), Cell::file))
     }
 
     fn narrow_board(&self, colours: &Colours) -> Option<Obstruction> {

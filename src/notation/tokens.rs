@@ -136,21 +136,24 @@ fn whole_number(text: &str, start: usize) -> (Option<u32>, usize) {
         end += 1;
     }
     match bytes.get(end) {
-        Some(b'.') => real_number(text, start, end).unwrap_or((number, end)),
+        Some(b'.' | b'e' | b'E') if let Some((real, end)) = real_number(text, start) => (Some(real), end),
         Some(byte) if is_in_word(byte) => (None, run(bytes, end, is_in_word)),
         _ => (number, end),
     }
 }
 
 /// A spreadsheet may write 12 as 12.0, and numpy as 1.2e+01. Any other point only separates.
-fn real_number(text: &str, start: usize, point: usize) -> Option<(Option<u32>, usize)> {
-    let bytes = text.as_bytes();
-    let mut end = Some(run(bytes, point + 1, u8::is_ascii_digit)).filter(|&end| end > point + 1)?;
-    if let [b'e' | b'E', b'+', b'0'..=b'9', ..] = bytes[end..] {
-        end = run(bytes, end + 2, u8::is_ascii_digit);
+fn real_number(text: &str, start: usize) -> Option<(u32, usize)> {
+    let (bytes, digits_from) = (text.as_bytes(), |from| run(text.as_bytes(), from, u8::is_ascii_digit));
+    let mut end = digits_from(start);
+    if let [b'.', b'0'..=b'9', ..] = bytes[end..] {
+        end = digits_from(end + 1);
     }
-    let real: f64 = text[start..end].parse().ok()?;
-    (real == f64::from(real as u32)).then_some((Some(real as u32), end))
+    if let [b'e' | b'E', b'+', b'0'..=b'9', ..] = bytes[end..] {
+        end = digits_from(end + 2);
+    }
+    let real: f64 = text[start..end].parse().ok().filter(|_| end > digits_from(start))?;
+    (real == f64::from(real as u32)).then_some((real as u32, end))
 }
 
 /// The end of some brackets whose numbers are about the layout: R's `[19]` at the start of a line,

@@ -37,10 +37,11 @@ impl Graph {
             vertices[size.index(cell)] = vertex;
         }
         let vertex = |cell: &Cell| vertices[size.index(*cell)];
-        let mut neighbours: Vec<Vec<Vertex>> = cells
-            .iter()
-            .map(|&cell| board.neighbours(family.piece(), cell).iter().map(vertex).collect())
-            .collect();
+        let usable = |&cell: &Cell| {
+            let all = board.neighbours(family.piece(), cell);
+            all.iter().filter(|&&next| !family.rules_out([cell, next])).map(vertex).collect()
+        };
+        let mut neighbours: Vec<Vec<Vertex>> = cells.iter().map(usable).collect();
 
         // The search tries neighbours in this order too, so the first diagrams that it finds are leaders.
         neighbours.iter_mut().for_each(|vertices| vertices.sort_unstable());

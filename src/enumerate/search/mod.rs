@@ -9,6 +9,7 @@ mod explorer;
 mod graph;
 mod harvest;
 mod leader;
+mod leads;
 mod partial;
 mod tracer;
 mod tree;
@@ -21,6 +22,7 @@ use graph::{Graph, Vertex};
 pub(crate) use harvest::{Batch, Encoder};
 use harvest::{Buffers, Harvest};
 use leader::{Group, Tie};
+use leads::{is_endless, leads};
 use tree::{Node, Survey, Tree};
 
 use super::Shard;
@@ -75,6 +77,8 @@ pub struct Search {
     /// Sets of moves, no two in one tour, of which every tour sought has one.
     openings: Vec<Vec<[Vertex; 2]>>,
     shard: Shard,
+    /// Whether it is too large to finish, so that breaking its symmetry early saves nothing.
+    is_endless: bool,
 }
 
 /// Calls a method of [`Search`] with the narrowest bitboards that hold its graph.
@@ -110,7 +114,12 @@ impl Search {
 
     /// The search for all of `family`.
     pub fn new(family: &Family) -> Result<Self, TooManyCells> {
-        Self::fits(family.board()).map(|()| Self::with_openings(family, &leads(family), &[Vec::new()]))
+        Self::fits(family.board())?;
+        // Moves that are fixed far ahead of the sweep may be a dead end that shows only when it gets
+        // there. Without them the first diagrams found are leaders, and come at once.
+        let is_endless = is_endless(family);
+        let leads = if is_endless { Vec::new() } else { leads(family) };
+        Ok(Self { is_endless, ..Self::with_openings(family, &leads, &[Vec::new()]) })
     }
 
     /// The search for the diagrams of `family` that all of `subgroup` fixes. They are told apart under
@@ -148,7 +157,15 @@ impl Search {
             .iter()
             .map(|moves| moves.iter().map(|cells| cells.map(|cell| graph.vertex(cell))).collect())
             .collect();
-        let mut search = Self { graph, group, positions, origins: Vec::new(), openings, shard: Shard::WHOLE };
+        let mut search = Self {
+            graph,
+            group,
+            positions,
+            origins: Vec::new(),
+            openings,
+            shard: Shard::WHOLE,
+            is_endless: false,
+        };
         let ends = search.leading_ends();
         let at = |position| ends.iter().map(move |&ends| Origin { position, ends });
         search.origins =
@@ -268,32 +285,4 @@ impl Search {
         let unsure = self.positions[origin.position].unsure.iter();
         unsure.filter(move |&&g| self.keeps_ends(g, origin)).map(|&symmetry| Tie { symmetry, next: 0 })
     }
-}
-
-/// Whole orbits of cells at which to break the symmetry. Cells on a long side have few moves, and
-/// those near its middle are out of the way before the sweep's second half, where the memo pays.
-fn leads(family: &Family) -> Vec<Cell> {
-    const ENOUGH: usize = 8;
-    let (board, group) = (family.board(), family.symmetries());
-    if group.len() > ENOUGH {
-        return Vec::new();
-    }
-    let size = board.size();
-    let mut cells: Vec<Cell> = board.cells().collect();
-    cells.sort_by_key(|cell| match board.sweeps_by_files() {
-        true => (cell.rank(), (2 * cell.file() + 1).abs_diff(size.files())),
-        false => (cell.file(), (2 * cell.rank() + 1).abs_diff(size.ranks())),
-    });
-    let mut leads = Vec::new();
-    for cell in cells {
-        if leads.len() >= ENOUGH {
-            break;
-        }
-        for image in group.iter().map(|g| g.apply(cell)) {
-            if !leads.contains(&image) {
-                leads.push(image);
-            }
-        }
-    }
-    leads
 }

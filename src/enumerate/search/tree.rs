@@ -84,7 +84,9 @@ impl<'a, const C: usize, const M: usize, const P: usize> Tree<'a, C, M, P> {
         let cells = self.search.graph.cells.len();
         let crowded =
             move |node: &Node<C, M, P>| node.ties.len() >= 4 && 3 * node.partial.open.count() > 2 * cells;
-        self.descend(unit, move |node, _| self.lead(node).is_none() && !crowded(node))
+        self.descend(unit, move |node, _| {
+            self.search.is_endless || (self.lead(node).is_none() && !crowded(node))
+        })
     }
 
     /// The first nodes under `top` that are tours or `deep_enough` at their level, in order.
