@@ -47,7 +47,7 @@ impl<'a, const C: usize> Rules<'a, C> {
 pub struct Remainder<const C: usize> {
     pub open: Bits<C>,
     pub ends: Bits<C>,
-    /// The mates of the ends in order, a byte each.
+    /// The mates of the ends in order, a byte each. A large board leaves out each pair's second.
     pub mates: u128,
 }
 
@@ -129,13 +129,16 @@ impl<const C: usize, const M: usize, const P: usize> Partial<C, M, P> {
     /// The remainder, if its mates fit.
     #[inline(always)]
     pub fn remainder(&self) -> Option<Remainder<C>> {
-        let (mut mates, mut count) = (0u128, 0);
+        let (mut mates, mut count) = (1u128, 0);
         for end in self.ends {
-            let mate = self.mate(end);
-            mates = mates << 8 | u128::from(if self.open.has(mate) { mate } else { end });
-            count += 1;
+            let mate = Some(self.mate(end)).filter(|&mate| self.open.has(mate)).unwrap_or(end);
+            // A board of one word seldom has so many ends that halving them repays the test.
+            if C == 1 || mate >= end {
+                (mates, count) = (mates << 8 | u128::from(mate), count + 1);
+            }
         }
-        (count <= 16).then_some(Remainder { open: self.open, ends: self.ends, mates })
+        // The leading 1 tells lists of different lengths apart, and on one word they have one length.
+        (count < 16 + usize::from(C == 1)).then_some(Remainder { open: self.open, ends: self.ends, mates })
     }
 
     #[inline(always)]
