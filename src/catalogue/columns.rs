@@ -149,6 +149,11 @@ pub static COLUMNS: [Column; 31] = [
         |tour| tour.cells.into()),
 ];
 
+/// The place in [`COLUMNS`] of the one with this name, which there must be.
+pub fn column_of(name: &str) -> usize {
+    COLUMNS.iter().position(|column| column.name == name).expect("the program knows its own columns")
+}
+
 /// The names of [`COLUMNS`], separated by commas.
 pub(super) fn names() -> String {
     join(COLUMNS.iter().map(|column| column.name), ", ")

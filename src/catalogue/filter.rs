@@ -152,29 +152,11 @@ impl Catalogue {
     /// The filter's tours in order, with their numbers.
     pub fn tours(&self, filter: &Filter) -> Result<Vec<(u64, Tour)>, Error> {
         let mut tours = Vec::new();
-        self.each_tour(filter, |number, tour| {
-            tours.push((number, tour));
+        self.each_row(&self.select("number, cells", filter)?, |row| {
+            tours.push(self.record.parse(&self.path, &row[0], &row[1])?);
             Ok(())
         })?;
         Ok(tours)
-    }
-
-    /// Visits the filter's tours in order, with their numbers.
-    pub fn each_tour(
-        &self,
-        filter: &Filter,
-        mut visit: impl FnMut(u64, Tour) -> Result<(), Error>,
-    ) -> Result<u64, Error> {
-        self.each_row(&self.select("number, cells", filter)?, |row| {
-            let damaged = |cause: &dyn fmt::Display| Error::Damaged {
-                path: self.path.clone(),
-                cause: format!("in tour {}, {cause}", row[0]),
-            };
-            let (Some(number), Some(cells)) = (row[0].as_count(), row[1].as_text()) else {
-                return Err(damaged(&"the row is malformed"));
-            };
-            visit(number, Tour::parse(&self.record.family, cells).map_err(|fault| damaged(&fault))?)
-        })
     }
 
     /// The tour with this label, and its number.

@@ -10,7 +10,6 @@ use super::contents::{Contents, Recorder, Room, append};
 use super::{Catalogue, Error, Record, store};
 use crate::enumerate::{Search, Shard};
 use crate::progress::Progress;
-use crate::tour::Tour;
 use crate::words::join;
 
 /// Stores at `path` what one build of the whole family would, given each of its parts once.
@@ -93,14 +92,7 @@ fn read_part(
     const BATCH_BYTES: usize = 1 << 16;
     let (mut recorder, mut records) = (Recorder::new(&record.family), Vec::new());
     Catalogue::open(path)?.each_intact_row(progress, |row| {
-        let tour = Tour::parse(&record.family, row[COLUMNS.len() - 1].as_text().unwrap_or_default());
-        recorder.record(
-            &tour.map_err(|fault| Error::Damaged {
-                path: path.to_owned(),
-                cause: format!("in tour {}, {fault}", row[0]),
-            })?,
-            &mut records,
-        );
+        recorder.record(&record.parse(path, &row[0], &row[COLUMNS.len() - 1])?.1, &mut records);
         if records.len() >= BATCH_BYTES { keep(&std::mem::take(&mut records)) } else { Ok(()) }
     })?;
     keep(&records)

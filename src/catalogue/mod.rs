@@ -18,6 +18,7 @@ mod verify;
 use std::path::{Path, PathBuf};
 
 pub use build::{Build, Method};
+pub(crate) use columns::column_of;
 pub use columns::{COLUMNS, Column, Entry, SqlType, definitions};
 use error::At;
 pub use error::Error;
@@ -26,7 +27,7 @@ pub use merge::merge;
 pub use record::Record;
 use rusqlite::Connection;
 pub use schema::FORMAT;
-pub use summary::Summary;
+pub use summary::{Summariser, Summary};
 pub use verify::{Departure, Finding};
 
 /// A catalogue, open for reading. It sees the file as it was when it was opened, and a rebuild

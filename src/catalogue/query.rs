@@ -28,6 +28,9 @@ const DESCRIPTIONS: [&str; 8] = [
 /// Pragmas that only read when they have no argument.
 const SETTINGS: [&str; 5] = ["application_id", "user_version", "page_count", "page_size", "journal_mode"];
 
+/// Pragmas that only affect this connection's memory.
+const MEMORY: [&str; 1] = ["cache_size"];
+
 /// A read-only connection still runs `ATTACH` and `VACUUM INTO`, which make files.
 pub(super) fn authorise(context: AuthContext) -> Authorization {
     let among = |names: &[&str], name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));
@@ -37,7 +40,9 @@ pub(super) fn authorise(context: AuthContext) -> Authorization {
         | AuthAction::Function { .. }
         | AuthAction::Recursive => true,
         AuthAction::Pragma { pragma_name, pragma_value } => {
-            among(&DESCRIPTIONS, pragma_name) || (pragma_value.is_none() && among(&SETTINGS, pragma_name))
+            among(&DESCRIPTIONS, pragma_name)
+                || among(&MEMORY, pragma_name)
+                || (pragma_value.is_none() && among(&SETTINGS, pragma_name))
         }
         _ => false,
     };

@@ -9,6 +9,7 @@ use super::sql;
 use crate::enumerate::{Shard, Tally};
 use crate::family::Family;
 use crate::table::{Table, Value};
+use crate::tour::Tour;
 
 /// The one row of the table `catalogue`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +37,17 @@ impl Record {
     /// What the file holds, in words.
     pub fn title(&self) -> String {
         title(&self.family, self.shard)
+    }
+
+    /// The tour in a row of the catalogue at `path`, with its number.
+    pub(crate) fn parse(&self, path: &Path, number: &Value, cells: &Value) -> Result<(u64, Tour), Error> {
+        let damaged = |cause: String| Error::Damaged {
+            path: path.to_owned(),
+            cause: format!("in tour {number}, {cause}"),
+        };
+        let (number, cells) =
+            number.as_count().zip(cells.as_text()).ok_or_else(|| damaged("the row is malformed".into()))?;
+        Ok((number, Tour::parse(&self.family, cells).map_err(|fault| damaged(fault.to_string()))?))
     }
 
     pub(super) fn to_table(&self) -> Table {

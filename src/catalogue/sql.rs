@@ -15,7 +15,10 @@ impl<'a> From<ValueRef<'a>> for Value<'a> {
             ValueRef::Null => Self::Null,
             ValueRef::Integer(integer) => Self::Integer(integer),
             ValueRef::Real(real) => Self::Real(real),
-            ValueRef::Text(text) => Self::Text(String::from_utf8_lossy(text)),
+            // The strict check is several times quicker.
+            ValueRef::Text(text) => {
+                Self::Text(str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Into::into))
+            }
             ValueRef::Blob(bytes) => {
                 let mut literal = String::from("x'");
                 bytes.iter().for_each(|byte| _ = write!(literal, "{byte:02x}"));

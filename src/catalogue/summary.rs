@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Catalogue, Error};
+use super::{Catalogue, Error, column_of};
 use crate::classify::SymmetryClass;
 use crate::table::{Table, Value};
 
@@ -35,40 +35,54 @@ impl Catalogue {
         classes.extend((rest > 0).then_some((SymmetryClass::Asymmetric, rest)));
         Ok(classes)
     }
+}
 
-    /// A summary by each property that applies to some tour, from one pass over the rows.
-    pub fn summaries(&self) -> Result<Vec<Summary>, Error> {
-        // Numbers sort by value, text by its spelling, and NULL last.
-        type Key = (bool, Option<u64>, String);
-        let mut tallies: [BTreeMap<Key, [u64; 2]>; PROPERTIES.len()] = Default::default();
-        let mut key = Key::default();
-        self.each_row(&format!("SELECT diagrams, {} FROM tours", PROPERTIES.join(", ")), |row| {
-            for (tally, value) in tallies.iter_mut().zip(&row[1..]) {
-                (key.0, key.1) = (*value == Value::Null, value.as_count());
-                value.as_text().unwrap_or_default().clone_into(&mut key.2);
-                let sums = match tally.get_mut(&key) {
-                    Some(sums) => sums,
-                    None => tally.entry(key.clone()).or_default(),
-                };
-                *sums = [sums[0] + 1, sums[1].saturating_add(row[0].as_count().unwrap_or(0))];
-            }
-            Ok(())
-        })?;
-        let summary = |(by, tally): (&'static str, BTreeMap<Key, [u64; 2]>)| {
-            let rows = tally.into_iter().map(|((null, number, text), [tours, diagrams])| {
-                [
-                    (!null).then(|| number.map_or(text.into(), Value::from)).into(),
-                    tours.into(),
-                    diagrams.into(),
-                ]
-            });
-            Summary { by, table: Table::new([by, "distinct_tours", "diagrams"], rows) }
+/// A value as summaries sort it: numbers by size, text by its spelling, and NULL last.
+type Key = (bool, Option<u64>, String);
+
+/// Sums up the rows of `tours` as they go by.
+#[derive(Debug)]
+pub struct Summariser {
+    /// For each property, its column and the distinct tours and diagrams with each value.
+    tallies: [(usize, BTreeMap<Key, [u64; 2]>); PROPERTIES.len()],
+    diagrams: usize,
+    key: Key,
+}
+
+impl Default for Summariser {
+    fn default() -> Self {
+        let tallies = PROPERTIES.map(|name| (column_of(name), BTreeMap::new()));
+        Self { tallies, diagrams: column_of("diagrams"), key: Key::default() }
+    }
+}
+
+impl Summariser {
+    /// Counts one whole row.
+    pub fn add(&mut self, row: &[Value]) {
+        let (key, diagrams) = (&mut self.key, row[self.diagrams].as_count().unwrap_or(0));
+        for (column, tally) in &mut self.tallies {
+            let value = &row[*column];
+            (key.0, key.1) = (*value == Value::Null, value.as_count());
+            value.as_text().unwrap_or_default().clone_into(&mut key.2);
+            let sums = match tally.get_mut(key) {
+                Some(sums) => sums,
+                None => tally.entry(key.clone()).or_default(),
+            };
+            *sums = [sums[0] + 1, sums[1].saturating_add(diagrams)];
+        }
+    }
+
+    /// A summary by each property that applies to some tour.
+    pub fn finish(self) -> impl Iterator<Item = Summary> {
+        let row = |((null, number, text), [tours, diagrams]): (Key, [u64; 2])| {
+            let value = (!null).then(|| number.map_or(text.into(), Value::from));
+            [value.into(), tours.into(), diagrams.into()]
         };
-        Ok(PROPERTIES
-            .into_iter()
-            .zip(tallies)
-            .filter(|(_, tally)| tally.keys().any(|key| !key.0))
-            .map(summary)
-            .collect())
+        let applicable =
+            PROPERTIES.into_iter().zip(self.tallies).filter(|(_, (_, tally))| tally.keys().any(|key| !key.0));
+        applicable.map(move |(by, (_, tally))| Summary {
+            by,
+            table: Table::new([by, "distinct_tours", "diagrams"], tally.into_iter().map(row)),
+        })
     }
 }

@@ -53,7 +53,13 @@ impl Catalogue {
             report(Finding { table: table.to_owned(), number, departure, detail })
         };
         progress.begin("checking the file", 0);
+        // The check looks every row up in the index, which takes about 32 bytes a row.
+        let cache = |kib: u64| {
+            connection.execute_batch(&format!("PRAGMA cache_size = -{}", kib.clamp(2000, 1 << 20)))
+        };
+        cache(record.tally.distinct / 24).at(path)?;
         let integrity = sql::table(connection, "PRAGMA integrity_check").at(path)?;
+        cache(0).at(path)?;
         for complaint in
             integrity.rows.iter().map(|row| row[0].to_string()).filter(|complaint| complaint != "ok")
         {

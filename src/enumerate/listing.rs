@@ -89,7 +89,7 @@ impl Search {
             let mut printer = printer.clone();
             Some(Box::new(move |tour, diagrams, out| match listing {
                 Listing::Distinct => printer.canonical(tour, out),
-                Listing::Diagrams => printer.diagrams(tour, diagrams, out),
+                Listing::Diagrams => printer.diagrams(tour, diagrams, out, |_, _| {}),
             }))
         };
         let (limit, mut written, mut result) = (limit.unwrap_or(u64::MAX), 0, Ok(()));

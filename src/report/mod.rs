@@ -6,7 +6,7 @@ mod page;
 
 use page::Page;
 
-use crate::catalogue::{Catalogue, Error};
+use crate::catalogue::{Catalogue, Error, Summariser, Summary};
 use crate::check;
 use crate::family::Family;
 use crate::table::{Table, Value, markdown};
@@ -25,24 +25,29 @@ pub struct Report {
 /// Reports on any catalogue. For the closed knight's tours of 6x6 it checks the sources claim by claim.
 pub fn report(catalogue: &Catalogue) -> Result<Report, Error> {
     let record = catalogue.record();
+    let mut summariser = Summariser::default();
+    let damage = match catalogue.each_intact_row(&(), |row| {
+        summariser.add(row);
+        Ok(())
+    }) {
+        Err(Error::Damaged { cause, .. }) => Some(cause),
+        intact => intact.map(|()| None)?,
+    };
     let mut report = if record.family == Family::jelliss() && record.is_complete() {
         jelliss::report(catalogue)?
     } else {
-        general(catalogue)?
+        general(catalogue, summariser.finish())?
     };
-    match catalogue.each_intact_row(&(), |_| Ok(())) {
-        Err(Error::Damaged { cause, .. }) => {
-            report
-                .markdown
-                .insert_str(0, &format!("**FAILED: the catalogue is damaged: {}.**\n\n", markdown(&cause)));
-            report.failures.push(cause);
-        }
-        intact => intact?,
+    if let Some(cause) = damage {
+        report
+            .markdown
+            .insert_str(0, &format!("**FAILED: the catalogue is damaged: {}.**\n\n", markdown(&cause)));
+        report.failures.push(cause);
     }
     Ok(report)
 }
 
-fn general(catalogue: &Catalogue) -> Result<Report, Error> {
+fn general(catalogue: &Catalogue, summaries: impl Iterator<Item = Summary>) -> Result<Report, Error> {
     let (record, mut page) = (catalogue.record(), Page::default());
     page.block(format!("# A catalogue of {}", markdown(&record.title())));
     page.block(match record.is_complete() {
@@ -77,7 +82,7 @@ fn general(catalogue: &Catalogue) -> Result<Report, Error> {
             comparisons.iter().map(row),
         )),
     }
-    for summary in catalogue.summaries()? {
+    for summary in summaries {
         page.block(format!("## By {}", summary.by.replace('_', " ")));
         match summary.table.rows.len() {
             ..=100 => page.table(&summary.table),

@@ -9,7 +9,7 @@ use std::path::Path;
 use serde_json::{Map, json};
 
 use crate::board::Cell;
-use crate::catalogue::{COLUMNS, Catalogue, Error, Filter};
+use crate::catalogue::{COLUMNS, Catalogue, Error, Filter, column_of};
 use crate::classify::AngleCode;
 use crate::draw::{Canvas, Layout, ink, svg};
 use crate::family::Family;
@@ -100,12 +100,9 @@ fn data(catalogue: &Catalogue, tours: &Table) -> Result<serde_json::Value, Error
             .render(Format::Csv)
             .split_off(header.len())
     };
-    let field = |row: &[Value<'static>], name: &str| {
-        COLUMNS.iter().position(|column| column.name == name).map(|column| row[column].clone())
-    };
     let short_code = |row: &Vec<Value<'static>>| {
-        let code: AngleCode = field(row, "angles")?.as_text()?.parse().ok()?;
-        Some(code.short(field(row, "symmetry_order")?.as_count()? as usize))
+        let code: AngleCode = row[column_of("angles")].as_text()?.parse().ok()?;
+        Some(code.short(row[column_of("symmetry_order")].as_count()? as usize))
     };
     let names: Map<_, _> = published::named_tours()
         .iter()

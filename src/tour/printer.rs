@@ -45,14 +45,24 @@ impl Printer {
         self.image(tour, symmetry, out);
     }
 
-    /// Appends each of the `count` diagrams of `tour`.
-    pub fn diagrams(&mut self, tour: &Tour, count: u64, out: &mut Vec<u8>) {
+    /// Appends each of the `count` diagrams of `tour`, after whatever `label` puts for the index of
+    /// the symmetry that gives it.
+    #[inline]
+    pub fn diagrams(
+        &mut self,
+        tour: &Tour,
+        count: u64,
+        out: &mut Vec<u8>,
+        label: impl Fn(usize, &mut Vec<u8>),
+    ) {
         self.load(tour);
-        if count == self.names.len() as u64 {
-            return (0..self.names.len()).for_each(|symmetry| self.image(tour, symmetry, out));
-        }
-        let fixed_by: Vec<_> = tour.fixed_by(self.canonicaliser.group()).collect();
-        for symmetry in self.canonicaliser.orientations(&fixed_by) {
+        let order = self.names.len();
+        let some = (count != order as u64).then(|| {
+            self.canonicaliser.orientations(&tour.fixed_by(self.canonicaliser.group()).collect::<Vec<_>>())
+        });
+        for place in 0..some.as_ref().map_or(order, Vec::len) {
+            let symmetry = some.as_ref().map_or(place, |some| some[place]);
+            label(symmetry, out);
             self.image(tour, symmetry, out);
         }
     }
