@@ -8,12 +8,12 @@ use super::options::{Database, ReadingOptions, TableOptions};
 use super::source::{Chosen, Source};
 use super::terminal::note;
 use super::{Status, usage};
+use crate::board::Cell;
 use crate::catalogue::Filter;
 use crate::construct::link::{self, Cuts, Linker, Linking, Seen};
 use crate::family::{Family, Kind};
 use crate::output::Output;
 use crate::table::{Table, TableWriter, Value};
-use crate::words::join;
 
 /// Link a pseudotour's circuits into tours, or close an open tour
 ///
@@ -142,16 +142,14 @@ impl Args {
         let mut seen = self.distinct.then(Seen::default);
         for one in chosen.iter().filter(|_| limit > 0) {
             let mut write = |linking: Linking| -> ControlFlow<io::Result<()>> {
-                let moves = |moves: &[[_; 2]]| join(moves.iter().map(|cells| join(cells, "-")), " ").into();
-                let polygon = (!linking.polygon.is_empty()).then(|| join(linking.polygon, " "));
                 written += 1;
                 let row = [
                     one.origin.as_str().into(),
-                    polygon.into(),
-                    moves(linking.deleted),
-                    moves(linking.inserted),
+                    spell(linking.polygon, [' ', ' ']),
+                    spell(linking.deleted.as_flattened(), ['-', ' ']),
+                    spell(linking.inserted.as_flattened(), ['-', ' ']),
                     written.into(),
-                    Value::text(linking.tour),
+                    spell(linking.tour.cells(), [' ', ' ']),
                 ];
                 match writer.row(&row) {
                     Ok(()) if written < limit => ControlFlow::Continue(()),
@@ -185,4 +183,14 @@ impl Args {
         }
         Ok(status)
     }
+}
+
+/// The names of some cells, with each of two separators in turn between them.
+fn spell(cells: &[Cell], separators: [char; 2]) -> Value<'static> {
+    let mut text = String::with_capacity(4 * cells.len());
+    for (cell, &separator) in cells.iter().zip(separators.iter().cycle()) {
+        cell.push_name(&mut text);
+        text.push(separator);
+    }
+    text.pop().map(|_| text).into()
 }

@@ -1,5 +1,7 @@
 //! The check that makes a sequence of cells a tour.
 
+use std::collections::HashMap;
+
 use super::{Tour, UNVISITED};
 use crate::board::{Cell, Piece};
 use crate::family::{Family, Kind};
@@ -34,6 +36,9 @@ impl Tour {
             Some(_) => Ok(()),
             None => Err(Fault::NotAMove { steps, cells, piece: piece.clone() }),
         };
+        // A few cells far apart must not cost as much as the board that they span.
+        let (is_short, mut few) = (self.cells.len() < board.cell_count(), HashMap::new());
+        self.places = vec![UNVISITED; if is_short { 0 } else { self.size.area() }];
         for circuit in 0..self.stops.len() {
             let span = self.span(circuit);
             for place in span.clone() {
@@ -41,14 +46,19 @@ impl Tour {
                 if !board.contains(cell) {
                     return Err(Fault::OffBoard { step, cell });
                 }
-                match std::mem::replace(&mut self.places[self.size.index(cell)], place as u32) {
+                let noted = if is_short {
+                    few.entry(cell).or_insert(UNVISITED)
+                } else {
+                    &mut self.places[self.size.index(cell)]
+                };
+                match std::mem::replace(noted, place as u32) {
                     UNVISITED if place > span.start => check([self.cells[place - 1], cell], [place, step])?,
                     UNVISITED => {}
                     first => return Err(Fault::Repeated { first: first as usize + 1, second: step, cell }),
                 }
             }
         }
-        if self.cells.len() < board.cell_count() {
+        if is_short {
             return Err(Fault::Stops { visited: self.cells.len(), cells: board.cell_count() });
         }
         if (self.stops.len() > 1) != (self.kind == Kind::Pseudo) {

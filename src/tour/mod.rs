@@ -53,7 +53,7 @@ impl Tour {
         family: &Family,
         circuits: impl IntoIterator<Item: IntoIterator<Item = Cell>>,
     ) -> Result<Self, Fault> {
-        let mut tour = Self::blank(family);
+        let mut tour = Self::unchecked(family);
         for circuit in circuits {
             tour.cells.extend(circuit);
             tour.stops.push(tour.cells.len() as u32);
@@ -64,7 +64,7 @@ impl Tour {
 
     /// Reads exactly what a tour prints as.
     pub fn parse(family: &Family, text: &str) -> Result<Self, Fault> {
-        let mut tour = Self::blank(family);
+        let mut tour = Self::unchecked(family);
         for circuit in text.split('|') {
             for name in circuit.split_ascii_whitespace() {
                 tour.cells.push(name.parse().map_err(|_| Fault::NotACell(name.to_owned()))?);
@@ -77,9 +77,14 @@ impl Tour {
 
     /// Room for a tour, to be filled by [`clear`](Self::clear) and [`push_circuit`](Self::push_circuit).
     pub(crate) fn blank(family: &Family) -> Self {
-        let size = family.board().size();
-        let cells = Vec::with_capacity(family.board().cell_count());
-        Self { kind: family.kind(), size, cells, stops: Vec::new(), places: vec![UNVISITED; size.area()] }
+        Self { places: vec![UNVISITED; family.board().size().area()], ..Self::unchecked(family) }
+    }
+
+    /// Room for cells that are to be [validated](Self::validate).
+    fn unchecked(family: &Family) -> Self {
+        let (size, cells) =
+            (family.board().size(), Vec::with_capacity(family.board().cell_count().min(1 << 12)));
+        Self { kind: family.kind(), size, cells, stops: Vec::new(), places: Vec::new() }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -160,6 +165,16 @@ impl Tour {
         let (circuit, at) = self.locate(cell);
         let ([before, after], closed) = (around(circuit, at), self.kind != Kind::Open);
         [(closed || at > 0).then_some(before), (closed || at + 1 < circuit.len()).then_some(after)]
+    }
+
+    /// Appends the cells of a circuit, from `first` the long way round to its neighbour `last`.
+    pub(crate) fn the_long_way(&self, [first, last]: [Cell; 2], cells: &mut Vec<Cell>) {
+        let (circuit, at) = self.locate(first);
+        if around(circuit, at)[0] == last {
+            cells.extend(circuit[at..].iter().chain(&circuit[..at]));
+        } else {
+            cells.extend(circuit[..=at].iter().rev().chain(circuit[at + 1..].iter().rev()));
+        }
     }
 
     /// Whether the tour moves between these two cells of the board, in either direction.

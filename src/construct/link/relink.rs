@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use super::{Cuts, LinkError, Linking};
 use crate::board::Cell;
@@ -17,38 +18,37 @@ type Visitor<'v, B> = &'v mut dyn FnMut(Linking) -> ControlFlow<B>;
 
 const MOST_DELETIONS: f64 = 2e8;
 
+/// The symmetric ways to deal with a loose end at one cell.
+struct Joins {
+    /// The cell's orbit, which would all be left as ends.
+    images: Vec<Cell>,
+    /// Each orbit of the moves from it that the pseudotour lacks, after the least cell that one leads to.
+    orbits: Vec<(Cell, Vec<Move>)>,
+}
+
 pub struct Relinker<'a> {
     family: &'a Family,
     pseudotour: &'a Tour,
     cuts: Cuts,
     positions: Vec<(Subgroup, Choices)>,
-    /// For each cell, the neighbours that the pseudotour does not join it to.
-    unjoined: Vec<Vec<Cell>>,
+    /// For each cell, under the position that is being tried.
+    joins: Rc<[Joins]>,
     /// For each cell, how many moves it has lost and not got back.
-    loose: Vec<u8>,
+    loose: Vec<i8>,
     deleted: Vec<Move>,
     inserted: Vec<Move>,
 }
 
 impl<'a> Relinker<'a> {
     pub fn new(family: &'a Family, pseudotour: &'a Tour, cuts: Cuts) -> Result<Self, LinkError> {
-        let (board, size) = (family.board(), pseudotour.size());
-        let unjoined = |cell: Cell| {
-            board
-                .neighbours(family.piece(), cell)
-                .into_iter()
-                .filter(|&next| !pseudotour.has_move([next, cell]))
-                .collect()
-        };
-        let unjoined = size.cells().map(unjoined).collect();
-        let (loose, mut subgroups) = (vec![0; size.area()], family.subgroups());
+        let (loose, mut subgroups) = (vec![0; pseudotour.size().area()], family.subgroups());
         subgroups.retain(|subgroup| pseudotour.is_invariant(subgroup));
         let mut relinker = Self {
             family,
             pseudotour,
             cuts,
             positions: Vec::new(),
-            unjoined,
+            joins: Rc::default(),
             loose,
             deleted: Vec::new(),
             inserted: Vec::new(),
@@ -63,7 +63,8 @@ impl<'a> Relinker<'a> {
     /// Visits each linking that shares a position of the family's symmetry with the pseudotour.
     pub fn visit<B>(mut self, mut visit: impl FnMut(Linking) -> ControlFlow<B>) -> ControlFlow<B> {
         let positions = std::mem::take(&mut self.positions);
-        positions.iter().enumerate().try_for_each(|(position, (_, choices))| {
+        positions.iter().enumerate().try_for_each(|(position, (subgroup, choices))| {
+            self.joins = self.joins(subgroup);
             self.delete(choices, &mut |linking: Linking| {
                 let first = positions.iter().position(|(subgroup, _)| linking.tour.is_invariant(subgroup));
                 if first == Some(position) { visit(linking) } else { ControlFlow::Continue(()) }
@@ -72,15 +73,7 @@ impl<'a> Relinker<'a> {
     }
 
     fn choices(&self, subgroup: &Subgroup) -> Result<Choices, LinkError> {
-        let orbit = |moves: &[Move]| {
-            let (mut orbit, mut reached) = (BTreeSet::new(), moves.to_vec());
-            while let Some([a, b]) = reached.pop() {
-                if orbit.insert([a.min(b), a.max(b)]) {
-                    reached.extend(subgroup.iter().map(|g| [g.apply(a), g.apply(b)]));
-                }
-            }
-            orbit
-        };
+        let orbit = |moves: &[Move]| orbit(subgroup, moves);
         let (mut all, mut moves, mut ways) = (Vec::new(), self.pseudotour.moves(), 1.0);
         for (number, circuit) in self.pseudotour.circuits().enumerate() {
             let own: Vec<Move> = moves.by_ref().take(circuit.len()).collect();
@@ -110,49 +103,83 @@ impl<'a> Relinker<'a> {
         if ways > MOST_DELETIONS { Err(LinkError::TooManyDeletions(ways)) } else { Ok(all) }
     }
 
-    fn loose(&mut self, cell: Cell) -> &mut u8 {
-        &mut self.loose[self.pseudotour.size().index(cell)]
+    /// Changes how many moves each of `cells` lacks, and says whether none then has too many.
+    fn loosen(&mut self, cells: &[Cell], by: i8) -> bool {
+        cells.iter().fold(true, |fits, &cell| {
+            let loose = &mut self.loose[self.pseudotour.size().index(cell)];
+            *loose += by;
+            fits & (*loose >= 0)
+        })
+    }
+
+    /// What a subgroup allows at each cell.
+    fn joins(&self, subgroup: &Subgroup) -> Rc<[Joins]> {
+        let (board, piece) = (self.family.board(), self.family.piece());
+        let joins = |cell: Cell| {
+            let unjoined = board
+                .neighbours(piece, cell)
+                .into_iter()
+                .filter(|&next| !self.pseudotour.has_move([next, cell]));
+            let mut orbits: Vec<(Cell, Vec<Move>)> = Vec::new();
+            for (next, moves) in unjoined.map(|next| (next, Vec::from_iter(orbit(subgroup, &[[cell, next]]))))
+            {
+                orbits.extend(orbits.iter().all(|(_, known)| *known != moves).then_some((next, moves)));
+            }
+            Joins {
+                images: orbit(subgroup, &[[cell; 2]]).into_iter().map(|[image, _]| image).collect(),
+                orbits,
+            }
+        };
+        board.size().cells().map(joins).collect()
     }
 
     fn delete<B>(&mut self, choices: &[Vec<Vec<Move>>], visit: Visitor<B>) -> ControlFlow<B> {
         let Some((sets, rest)) = choices.split_first() else {
-            return self.insert(0, if self.family.kind() == Kind::Open { 2 } else { 0 }, visit);
+            return self.insert(0, None, if self.family.kind() == Kind::Open { 2 } else { 0 }, visit);
         };
         for set in sets {
-            set.as_flattened().iter().for_each(|&cell| *self.loose(cell) += 1);
+            self.loosen(set.as_flattened(), 1);
             self.deleted.extend(set);
             self.delete(rest, visit)?;
             self.deleted.truncate(self.deleted.len() - set.len());
-            set.as_flattened().iter().for_each(|&cell| *self.loose(cell) -= 1);
+            self.loosen(set.as_flattened(), -1);
         }
         ControlFlow::Continue(())
     }
 
-    /// Joins up the loose ends from this place on among the deleted moves' cells, leaving `spare` of them.
-    fn insert<B>(&mut self, from: usize, spare: u8, visit: Visitor<B>) -> ControlFlow<B> {
-        let size = self.pseudotour.size();
+    /// Joins up the loose ends from this place on among the deleted moves' cells, leaving `spare` of
+    /// them. `last` is the move that was chosen last.
+    fn insert<B>(
+        &mut self,
+        from: usize,
+        last: Option<Move>,
+        spare: usize,
+        visit: Visitor<B>,
+    ) -> ControlFlow<B> {
+        let (size, joins) = (self.pseudotour.size(), self.joins.clone());
         let ends = self.deleted.as_flattened();
         let Some(place) = (from..ends.len()).find(|&place| self.loose[size.index(ends[place])] > 0) else {
             return if spare == 0 { self.finish(visit) } else { ControlFlow::Continue(()) };
         };
         let cell = ends[place];
         // A cell that needs two moves takes them in order, and is left as an end only after any.
-        let after = self.inserted.last().filter(|last| last[0] == cell).map(|last| last[1]);
-        *self.loose(cell) -= 1;
-        for index in 0..self.unjoined[size.index(cell)].len() {
-            let other = self.unjoined[size.index(cell)][index];
-            if *self.loose(other) > 0 && Some(other) > after {
-                *self.loose(other) -= 1;
-                self.inserted.push([cell, other]);
-                self.insert(place, spare, visit)?;
-                self.inserted.pop();
-                *self.loose(other) += 1;
+        let after = last.filter(|last| last[0] == cell).map(|last| last[1]);
+        let Joins { images, orbits } = &joins[size.index(cell)];
+        for (other, moves) in orbits.iter().filter(|(other, _)| Some(*other) > after) {
+            if self.loose[size.index(*other)] > 0 && !self.inserted.contains(&moves[0]) {
+                if self.loosen(moves.as_flattened(), -1) {
+                    self.inserted.extend(moves);
+                    self.insert(place, Some([cell, *other]), spare, visit)?;
+                    self.inserted.truncate(self.inserted.len() - moves.len());
+                }
+                self.loosen(moves.as_flattened(), 1);
             }
         }
-        if spare > 0 && *self.loose(cell) == 0 {
-            self.insert(place, spare - 1, visit)?;
+        if spare >= images.len() && self.loose[size.index(cell)] == 1 {
+            self.loosen(images, -1);
+            self.insert(place, None, spare - images.len(), visit)?;
+            self.loosen(images, 1);
         }
-        *self.loose(cell) += 1;
         ControlFlow::Continue(())
     }
 
@@ -191,4 +218,15 @@ impl<'a> Relinker<'a> {
             polygon: &polygon,
         })
     }
+}
+
+/// The images of some moves under a subgroup, each with its lesser cell first.
+fn orbit(generators: &Subgroup, moves: &[Move]) -> BTreeSet<Move> {
+    let (mut orbit, mut reached) = (BTreeSet::new(), moves.to_vec());
+    while let Some([a, b]) = reached.pop() {
+        if orbit.insert([a.min(b), a.max(b)]) {
+            reached.extend(generators.iter().map(|g| [g.apply(a), g.apply(b)]));
+        }
+    }
+    orbit
 }

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 
 use super::{LinkError, Linking, alternate};
 use crate::board::Cell;
-use crate::construct::{follow, validated};
+use crate::construct::validated;
 use crate::family::{Family, Kind};
 use crate::tour::Tour;
 
@@ -74,14 +74,7 @@ impl<'a> Polygons<'a> {
             }
             alternate(polygon, family.kind() == Kind::Closed, &mut moves);
             cells.clear();
-            for &[enter, leave] in &moves[0] {
-                let uncut = |cell: Cell| {
-                    pseudotour
-                        .neighbours(cell)
-                        .map(|next| next.filter(|&next| (cell, next) != (enter, leave)))
-                };
-                cells.extend(follow(enter, uncut));
-            }
+            moves[0].iter().for_each(|&cut| pseudotour.the_long_way(cut, &mut cells));
             if !family.ends().allow(cells[0], cells[cells.len() - 1]) {
                 cells.reverse();
             }
