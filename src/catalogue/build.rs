@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::contents::{Contents, Room};
+use super::contents::Contents;
+use super::room::Room;
 use super::{Error, Record, store};
 use crate::count::{self, Counter};
 use crate::enumerate::angles::Cases;

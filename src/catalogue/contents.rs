@@ -1,15 +1,14 @@
 //! A family's tours in memory, packed and in catalogue order.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::Error;
+use super::room::Room;
 use crate::classify::Classifier;
 use crate::enumerate::{Encoder, Search};
 use crate::family::Family;
-use crate::machine;
 use crate::progress::Progress;
 use crate::tour::{Canonicaliser, Packer, Tour};
 
@@ -34,7 +33,8 @@ pub(super) struct Recorder {
     canonicaliser: Canonicaliser,
     classifier: Classifier,
     packer: Packer,
-    width: usize,
+    /// The length of a record.
+    pub width: usize,
 }
 
 impl Recorder {
@@ -49,42 +49,6 @@ impl Recorder {
         records.extend(self.classifier.order_key(tour));
         self.packer.pack(tour, records);
         records.resize(end, 0);
-    }
-}
-
-/// How many tours the machine has room for, in memory and in the file at `path`.
-pub(super) struct Room {
-    family: String,
-    /// For each resource, the bytes that a tour takes and the bytes that are free.
-    limits: Vec<(&'static str, usize, u64)>,
-}
-
-impl Room {
-    pub fn new(family: &Family, path: Option<&Path>) -> Self {
-        let recorder = Recorder::new(family);
-        let mut limits = Vec::new();
-        if let Some(path) = path {
-            let folder = std::path::absolute(path).ok().and_then(|path| machine::free_disk(path.parent()?));
-            let reused = path.metadata().map_or(0, |file| file.len());
-            let row = family.board().cells().map(|cell| cell.to_string().len() + 1).sum::<usize>() + 130;
-            limits.extend(folder.map(|free| ("disk", row, free + reused)));
-        }
-        limits.push(("memory", recorder.width, machine::spare_memory()));
-        Self { family: family.to_string(), limits }
-    }
-
-    /// Refuses a number of tours that is too many even if it is `doubt` times the truth.
-    pub fn check(&self, tours: f64, doubt: f64) -> Result<(), Error> {
-        match self.limits.iter().find(|&&(_, each, free)| tours / doubt * each as f64 > free as f64) {
-            Some(&(resource, each, free)) => Err(Error::TooBig {
-                family: self.family.clone(),
-                tours,
-                resource,
-                needed: tours * each as f64,
-                free,
-            }),
-            None => Ok(()),
-        }
     }
 }
 

@@ -48,6 +48,10 @@ pub enum Error {
     MethodNeedsJelliss(&'static str),
     #[error("nothing was stored, because the methods disagree: {0}")]
     Disagreement(String),
+    #[error(
+        "{path} is a part made by tourcat {version}, and only that version knows which tours it should hold"
+    )]
+    OtherVersion { path: PathBuf, version: String },
     #[error("cannot merge: {0}")]
     Parts(String),
     /// A fault in the user's SQL or filter.

@@ -6,7 +6,8 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::columns::COLUMNS;
-use super::contents::{Contents, Recorder, Room, append};
+use super::contents::{Contents, Recorder, append};
+use super::room::Room;
 use super::{Catalogue, Error, Record, store};
 use crate::enumerate::{Search, Shard};
 use crate::progress::Progress;

@@ -3,11 +3,15 @@
 mod build;
 mod columns;
 mod contents;
+mod digest;
 mod error;
 mod filter;
+mod functions;
+mod label;
 mod merge;
 mod query;
 mod record;
+mod room;
 mod rows;
 mod schema;
 mod sql;
@@ -22,7 +26,8 @@ pub(crate) use columns::column_of;
 pub use columns::{COLUMNS, Column, Entry, SqlType, definitions};
 use error::At;
 pub use error::Error;
-pub use filter::{Filter, Label};
+pub use filter::Filter;
+pub use label::Label;
 pub use merge::merge;
 pub use record::Record;
 use rusqlite::Connection;
@@ -44,7 +49,7 @@ impl Catalogue {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let mut connection = schema::read(path)?.ok_or_else(|| Error::Missing(path.to_owned()))?;
         let record = Record::read(&connection, path)?;
-        query::add_functions(&connection).at(path)?;
+        functions::add(&connection).at(path)?;
         connection.authorizer(Some(query::authorise)).at(path)?;
         Ok(Self { path: path.to_owned(), connection, record })
     }

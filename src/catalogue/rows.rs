@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::columns::{COLUMNS, Entry, definitions};
 use super::contents::Contents;
+use super::digest::push_field;
 use super::{Error, Record};
 use crate::board::Symmetry;
 use crate::classify::Classifier;
@@ -19,14 +20,6 @@ use crate::words::join;
 
 /// A row of `tours`.
 pub(super) type Row<'a> = [Value<'a>; COLUMNS.len()];
-
-/// Appends a value to the text that a digest is the hash of: the rows of `tours` in order, a line
-/// each, with a tab between fields and nothing for NULL.
-#[inline]
-pub(super) fn push_field(column: usize, value: &Value, text: &mut String) {
-    value.push_to(text);
-    text.push(if column + 1 == COLUMNS.len() { '\n' } else { '\t' });
-}
 
 /// A value whose text, if any, lies in its chunk's.
 enum Field {

@@ -83,7 +83,9 @@ pub(super) fn migrate(connection: &Connection, from: u32) -> rusqlite::Result<()
 pub(super) struct Object {
     pub sort: String,
     pub name: String,
-    pub sql: String,
+    sql: String,
+    /// Whether the file has it, in another form.
+    pub is_there: bool,
 }
 
 /// The format's objects that the file lacks; and its views and indexes that differ. A table may
@@ -93,15 +95,13 @@ pub(super) fn departures(connection: &Connection) -> rusqlite::Result<Vec<Object
     migrate(&reference, 0)?;
     let mut objects = reference.prepare("SELECT type, name, sql FROM sqlite_schema WHERE sql IS NOT NULL")?;
     let mut departures = Vec::new();
-    for object in
-        objects.query_map([], |row| Ok(Object { sort: row.get(0)?, name: row.get(1)?, sql: row.get(2)? }))?
-    {
-        let object = object?;
+    for object in objects.query_map([], |row| <(String, String, String)>::try_from(row))? {
+        let (sort, name, sql) = object?;
         let lookup = "SELECT sql FROM sqlite_schema WHERE type = ?1 AND name = ?2";
         let stored: Option<String> =
-            connection.query_row(lookup, [&object.sort, &object.name], |row| row.get(0)).optional()?;
-        if stored.is_none_or(|stored| object.sort != "table" && stored != object.sql) {
-            departures.push(object);
+            connection.query_row(lookup, [&sort, &name], |row| row.get(0)).optional()?;
+        if stored.as_ref().is_none_or(|stored| sort != "table" && *stored != sql) {
+            departures.push(Object { sort, name, sql, is_there: stored.is_some() });
         }
     }
     Ok(departures)

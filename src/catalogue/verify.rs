@@ -1,10 +1,12 @@
 //! Holds a catalogue to what a fresh build would store.
 
-use rusqlite::Row;
+use std::cmp::Ordering;
+
+use rusqlite::{Row, Rows};
 
 use super::columns::{self, COLUMNS};
 use super::error::{At, Error};
-use super::{Catalogue, Record, build, rows, schema, sql, store};
+use super::{Catalogue, Record, build, schema, sql, store};
 use crate::progress::Progress;
 use crate::table::{Table, Value};
 use crate::tour::Tour;
@@ -38,38 +40,30 @@ pub struct Finding {
 /// Takes each finding as it is made.
 type Findings<'a> = dyn FnMut(Finding) -> std::io::Result<()> + 'a;
 
+impl Finding {
+    fn of_table(table: &str, departure: Departure, detail: String) -> Self {
+        Self { table: table.to_owned(), number: None, departure, detail }
+    }
+
+    fn of_tour(row: &[Value], departure: Departure, detail: String) -> Self {
+        Self { number: Some(number(row)), ..Self::of_table("tours", departure, detail) }
+    }
+}
+
 impl Catalogue {
     /// Searches the family afresh, recomputes every row from its cells, and reports each difference.
     pub fn verify(&self, progress: &dyn Progress, report: &mut Findings) -> Result<(), Error> {
         let (path, connection, record) = (&self.path, &self.connection, &self.record);
-        if !record.is_complete() && record.program_version != crate::VERSION {
-            return Err(Error::Parts(format!(
-                "{} is a part made by tourcat {}, and only that version knows which tours it should hold",
-                path.display(),
-                record.program_version
-            )));
+        let is_this_version = record.program_version == crate::VERSION;
+        if !record.is_complete() && !is_this_version {
+            return Err(Error::OtherVersion { path: path.clone(), version: record.program_version.clone() });
         }
-        let mut note = |table: &str, number, departure, detail| {
-            report(Finding { table: table.to_owned(), number, departure, detail })
-        };
         progress.begin("checking the file", 0);
-        // The check looks every row up in the index, which takes about 32 bytes a row.
-        let cache = |kib: u64| {
-            connection.execute_batch(&format!("PRAGMA cache_size = -{}", kib.clamp(2000, 1 << 20)))
-        };
-        cache(record.tally.distinct / 24).at(path)?;
-        let integrity = sql::table(connection, "PRAGMA integrity_check").at(path)?;
-        cache(0).at(path)?;
-        for complaint in
-            integrity.rows.iter().map(|row| row[0].to_string()).filter(|complaint| complaint != "ok")
-        {
-            note("file", None, Departure::Altered, complaint)?;
-        }
+        self.check_file(report)?;
         let departures = schema::departures(connection).at(path)?;
         for object in &departures {
-            let departure =
-                if self.has_object(&object.name)? { Departure::Altered } else { Departure::Missing };
-            note(&object.name, None, departure, format!("the whole {}", object.sort))?;
+            let departure = if object.is_there { Departure::Altered } else { Departure::Missing };
+            report(Finding::of_table(&object.name, departure, format!("the whole {}", object.sort)))?;
         }
         if departures.iter().any(|object| object.sort == "table") {
             return Ok(());
@@ -77,104 +71,102 @@ impl Catalogue {
 
         let contents = build::search(&record.family, record.shard, None, progress)?;
         progress.begin("comparing", contents.len() as u64);
-        let mut statement = connection
-            .prepare(&format!("SELECT {} FROM tours ORDER BY number", columns::names()))
-            .at(path)?;
-        let mut stored = statement.query([]).at(path)?;
-        // The stored row that has been read but not yet reached, as its number and what it holds.
-        let mut ahead: Option<Vec<Value>> = None;
-        let mut compare = |expected: Option<&[Value]>| -> Result<(), Error> {
-            let wanted = expected.map_or(i64::MAX, |row| number(&row[0]));
-            loop {
-                let row = match ahead.take() {
-                    Some(row) => Some(row),
-                    None => match stored.next().at(path)? {
-                        Some(row) if expected.is_some_and(|expected| same(row, expected)) => return Ok(()),
-                        row => row.map(|row| sql::values(row).map(Value::into_owned).collect()),
-                    },
-                };
-                let cells = |row: &[Value]| row[COLUMNS.len() - 1].to_string();
-                match (row, expected) {
-                    (Some(row), _) if expected.is_none() || number(&row[0]) < wanted => {
-                        note("tours", Some(number(&row[0])), Departure::Extra, cells(&row))?
-                    }
-                    (Some(row), Some(expected)) if number(&row[0]) == wanted => {
-                        let altered = alterations(record, &row, expected);
-                        if !altered.is_empty() {
-                            note("tours", Some(wanted), Departure::Altered, altered)?;
-                        }
-                        return Ok(());
-                    }
-                    (row, expected) => {
-                        ahead = row;
-                        return Ok(expected.map_or(Ok(()), |expected| {
-                            note("tours", Some(wanted), Departure::Missing, cells(expected))
-                        })?);
-                    }
-                }
-            }
-        };
-        let totals = contents.each_row(progress, |row| compare(Some(row)))?;
-        compare(None)?;
+        let sql = format!("SELECT {} FROM tours ORDER BY number", columns::names());
+        let mut statement = connection.prepare(&sql).at(path)?;
+        let mut stored = Stored { catalogue: self, rows: statement.query([]).at(path)?, ahead: None };
+        let totals = contents.each_row(progress, |row| stored.compare(row, report))?;
+        while let Some(row) = stored.next()? {
+            report(Finding::of_tour(&row, Departure::Extra, cells(&row)))?;
+        }
 
         let fresh = Record {
             program_version: record.program_version.clone(),
             ..totals.record(&record.family, record.shard, record.methods.clone())
         };
-        for (name, expected) in
-            contents.other_tables(&totals).into_iter().chain([("catalogue", fresh.to_table())])
-        {
-            // Another version may word its definitions otherwise.
-            if name != "column_definitions" || record.program_version == crate::VERSION {
-                let stored = store::stored(connection, name, &expected).at(path)?;
-                differences(&stored, &expected)
-                    .into_iter()
-                    .try_for_each(|(departure, detail)| note(name, None, departure, detail))?;
+        let tables = contents.other_tables(&totals).into_iter().chain([("catalogue", fresh.to_table())]);
+        // Another version may word its definitions otherwise.
+        for (name, expected) in tables.filter(|(name, _)| is_this_version || *name != "column_definitions") {
+            for (departure, detail) in
+                differences(&store::stored(connection, name, &expected).at(path)?, &expected)
+            {
+                report(Finding::of_table(name, departure, detail))?;
             }
         }
         Ok(())
     }
 
-    /// Visits the rows of `tours` in order, and then fails if they are not those of the digest.
-    pub fn each_intact_row(
-        &self,
-        progress: &dyn Progress,
-        mut visit: impl FnMut(&[Value]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let (mut hasher, mut text, mut unhashed) = (blake3::Hasher::new(), String::new(), 0);
-        self.each_row(&format!("SELECT {} FROM tours ORDER BY number", columns::names()), |row| {
-            row.iter().enumerate().for_each(|(column, value)| rows::push_field(column, value, &mut text));
-            unhashed += 1;
-            if unhashed == 256 {
-                hasher.update(text.as_bytes());
-                text.clear();
-                progress.advance(std::mem::take(&mut unhashed));
-            }
-            visit(row)
-        })?;
-        match hasher.update(text.as_bytes()).finalize().to_string() == self.record.digest {
-            true => Ok(()),
-            false => Err(Error::Damaged {
-                path: self.path.clone(),
-                cause: "its rows do not match its digest".into(),
-            }),
+    /// SQLite's own check. It looks every row up in the index, so the cache is made to hold that.
+    fn check_file(&self, report: &mut Findings) -> Result<(), Error> {
+        const ROWS_IN_A_KIB: u64 = 24;
+        let cache = |kib: u64| {
+            self.connection.execute_batch(&format!("PRAGMA cache_size = -{}", kib.clamp(2000, 1 << 20)))
+        };
+        cache(self.record.tally.distinct / ROWS_IN_A_KIB).at(&self.path)?;
+        let complaints = sql::table(&self.connection, "PRAGMA integrity_check").at(&self.path)?.rows;
+        for complaint in complaints.iter().map(|row| row[0].to_string()).filter(|complaint| complaint != "ok")
+        {
+            report(Finding::of_table("file", Departure::Altered, complaint))?;
+        }
+        cache(0).at(&self.path)
+    }
+}
+
+/// The stored rows of `tours`, in order.
+struct Stored<'a> {
+    catalogue: &'a Catalogue,
+    rows: Rows<'a>,
+    /// One that has been read, but not yet reached.
+    ahead: Option<Vec<Value<'static>>>,
+}
+
+impl Stored<'_> {
+    fn next(&mut self) -> Result<Option<Vec<Value<'static>>>, Error> {
+        match self.ahead.take() {
+            None => Ok(self.rows.next().at(&self.catalogue.path)?.map(owned)),
+            row => Ok(row),
         }
     }
 
-    fn has_object(&self, name: &str) -> Result<bool, Error> {
-        self.connection
-            .prepare("SELECT 1 FROM sqlite_schema WHERE name = ?1")
-            .and_then(|mut lookup| lookup.exists([name]))
-            .at(&self.path)
+    /// Reads on as far as the row that should be `expected`.
+    fn compare(&mut self, expected: &[Value], report: &mut Findings) -> Result<(), Error> {
+        if self.ahead.is_none() {
+            match self.rows.next().at(&self.catalogue.path)? {
+                Some(row) if same(row, expected) => return Ok(()),
+                row => self.ahead = row.map(owned),
+            }
+        }
+        while let Some(row) = self.next()? {
+            match number(&row).cmp(&number(expected)) {
+                Ordering::Less => report(Finding::of_tour(&row, Departure::Extra, cells(&row)))?,
+                Ordering::Equal if row == expected => return Ok(()),
+                Ordering::Equal => {
+                    let altered = alterations(&self.catalogue.record, &row, expected);
+                    return Ok(report(Finding::of_tour(&row, Departure::Altered, altered))?);
+                }
+                Ordering::Greater => {
+                    self.ahead = Some(row);
+                    break;
+                }
+            }
+        }
+        Ok(report(Finding::of_tour(expected, Departure::Missing, cells(expected)))?)
     }
+}
+
+fn owned(row: &Row) -> Vec<Value<'static>> {
+    sql::values(row).map(Value::into_owned).collect()
+}
+
+fn cells(row: &[Value]) -> String {
+    row[COLUMNS.len() - 1].to_string()
 }
 
 fn same(row: &Row, expected: &[Value]) -> bool {
     sql::values(row).zip(expected).all(|(stored, expected)| stored == *expected)
 }
 
-fn number(value: &Value) -> i64 {
-    if let Value::Integer(number) = *value { number } else { 0 }
+fn number(row: &[Value]) -> i64 {
+    if let Value::Integer(number) = row[0] { number } else { 0 }
 }
 
 fn alterations(record: &Record, stored: &[Value], expected: &[Value]) -> String {
