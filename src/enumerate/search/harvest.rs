@@ -98,10 +98,16 @@ impl<'a> Harvest<'a> {
                 }
                 Some(fixing) => (group.symmetries.len() / (sure + fixing)) as u64,
             };
-            if pseudo || self.encoder.is_some() {
-                let tour = self.tracer.trace(moves, origin.ends.map_or(0, |ends| ends[0]));
-                let refused = |membership: &Membership| !membership.admits(tour);
-                if pseudo && (tour.circuits().len() == 1 || self.membership.as_ref().is_some_and(refused)) {
+            let needs_tour = self.encoder.is_some() || self.membership.is_some();
+            if pseudo || needs_tour {
+                self.tracer.load(moves);
+            }
+            if pseudo && self.tracer.is_one_circuit() {
+                continue;
+            }
+            if needs_tour {
+                let tour = self.tracer.trace(origin.ends.map_or(0, |ends| ends[0]));
+                if self.membership.as_ref().is_some_and(|membership| !membership.admits(tour)) {
                     continue;
                 }
                 if let Some(encode) = &mut self.encoder {

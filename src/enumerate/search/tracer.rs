@@ -20,10 +20,10 @@ impl<'a> Tracer<'a> {
         Self { graph, moves, links: [0; _], cells: [0; _], tour: Tour::blank(&graph.family) }
     }
 
-    /// The tour of a finished set of moves. An open tour must have an end at `start`.
-    pub fn trace(&mut self, moves: &[u64], start: Vertex) -> &Tour {
-        let graph = self.graph;
-        for ((pairs, held), &word) in graph.moves.chunks(64).zip(&mut self.moves).zip(moves) {
+    /// Takes up a finished set of moves.
+    #[inline]
+    pub fn load(&mut self, moves: &[u64]) {
+        for ((pairs, held), &word) in self.graph.moves.chunks(64).zip(&mut self.moves).zip(moves) {
             let mut changed = std::mem::replace(held, word) ^ word;
             while changed != 0 {
                 let [from, to] = pairs[changed.trailing_zeros() as usize];
@@ -32,13 +32,26 @@ impl<'a> Tracer<'a> {
                 changed &= changed - 1;
             }
         }
-        let (links, count) = (&self.links, graph.cells.len());
-        let advance = |[before, at]: [Vertex; 2]| [at, links[usize::from(at)] ^ before];
-        // Arriving at a cell from one of its neighbours in the tour.
-        let arrival = |at: Vertex| {
-            let taken = |&&next: &&Vertex| holds(moves, graph.id(at, next));
-            [graph.neighbours[usize::from(at)].iter().find(taken).copied().unwrap_or(at), at]
-        };
+    }
+
+    /// Whether the moves, which must be circuits, are just one.
+    #[inline]
+    pub fn is_one_circuit(&self) -> bool {
+        let mut forwards = arrival(self.graph, &self.moves, 0);
+        let (mut backwards, mut length) = ([forwards[1], forwards[0]], 2);
+        loop {
+            (forwards, backwards) = (advance(&self.links, forwards), advance(&self.links, backwards));
+            if forwards[1] == backwards[0] || forwards[1] == backwards[1] {
+                return length + usize::from(forwards[1] == backwards[1]) == self.graph.cells.len();
+            }
+            length += 2;
+        }
+    }
+
+    /// The tour of the moves. An open tour must have an end at `start`.
+    pub fn trace(&mut self, start: Vertex) -> &Tour {
+        let (graph, count) = (self.graph, self.graph.cells.len());
+        let (advance, arrival) = (|step| advance(&self.links, step), |at| arrival(graph, &self.moves, at));
         self.tour.clear();
         match graph.family.kind() {
             Kind::Open => {
@@ -71,4 +84,17 @@ impl<'a> Tracer<'a> {
         }
         &self.tour
     }
+}
+
+/// The step after the one from `before` to `at`.
+#[inline]
+fn advance(links: &[Vertex; 256], [before, at]: [Vertex; 2]) -> [Vertex; 2] {
+    [at, links[usize::from(at)] ^ before]
+}
+
+/// The step to a cell from one of its neighbours in the tour.
+#[inline]
+fn arrival(graph: &Graph, moves: &[u64], at: Vertex) -> [Vertex; 2] {
+    let taken = |&&next: &&Vertex| holds(moves, graph.id(at, next));
+    [graph.neighbours[usize::from(at)].iter().find(taken).copied().unwrap_or(at), at]
 }
