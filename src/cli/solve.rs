@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::Duration;
 
@@ -93,6 +94,27 @@ enum Attempt {
     /// The method failed, though a tour may exist.
     Failed(String),
     GaveUp,
+}
+
+keywords! {
+    /// How an attempt from one start ended.
+    enum FromStart {
+        Found = "found",
+        Failed = "method failed",
+        Impossible = "impossible",
+        GaveUp = "gave up",
+    }
+}
+
+impl FromStart {
+    fn mark(self) -> char {
+        match self {
+            Self::Found => '+',
+            Self::Failed => 'x',
+            Self::Impossible => '.',
+            Self::GaveUp => '?',
+        }
+    }
 }
 
 impl Args {
@@ -219,54 +241,42 @@ impl Args {
 
     fn map_starts(&self, family: &Family, deadline: Deadline, out: &mut Output) -> anyhow::Result<Status> {
         const MOST_CELLS: usize = 10_000;
-        const KEY: [(&str, &str); 4] =
-            [("+", "found"), ("x", "method failed"), (".", "impossible"), ("?", "gave up")];
         let board = family.board();
         if board.cell_count() > MOST_CELLS || family.kind() == Kind::Pseudo {
             return usage(format!("--all-starts is for open and closed tours of up to {MOST_CELLS} cells"));
         }
-        let outcome = |start: Cell| -> anyhow::Result<(Cell, usize)> {
-            let ends = Ends { from: Some(start).filter(|_| family.kind() == Kind::Open), ..family.ends() };
-            let Ok(from_there) = family.clone().with_ends(ends) else { return Ok((start, 2)) };
-            let place = match if deadline.has_passed() {
-                Attempt::GaveUp
-            } else {
-                self.attempt(&from_there, Some(start), deadline)?
-            } {
-                Attempt::Found(_) => 0,
-                Attempt::Failed(_) if matches!(solve(&from_there, 0, deadline)?, Outcome::Impossible(_)) => 2,
-                Attempt::Failed(_) => 1,
-                Attempt::Impossible(_) => 2,
-                Attempt::GaveUp => 3,
-            };
-            Ok((start, place))
-        };
-        let outcomes: std::collections::BTreeMap<Cell, usize> =
-            board.cells().map(outcome).collect::<Result<_, _>>()?;
-        let table = Table::new(
-            ["start", "outcome"],
-            outcomes.iter().map(|(cell, &place)| [Value::text(cell), KEY[place].1.into()]),
-        );
+        let outcomes = board.cells().map(|start| Ok((start, self.outcome(family, start, deadline)?)));
+        let outcomes = outcomes.collect::<anyhow::Result<BTreeMap<Cell, FromStart>>>()?;
+        let rows = outcomes.iter().map(|(cell, outcome)| [Value::text(cell), outcome.name().into()]);
+        let table = Table::new(["start", "outcome"], rows);
+        let mark =
+            |cell, text: &mut String| text.push(outcomes.get(&cell).map_or('-', |outcome| outcome.mark()));
         match self.format {
-            Layout::Grid => out.write_all(
-                grid(board.size(), 1, |cell, text| {
-                    *text += outcomes.get(&cell).map_or("-", |&place| KEY[place].0)
-                })
-                .as_bytes(),
-            )?,
+            Layout::Grid => out.write_all(grid(board.size(), 1, mark).as_bytes())?,
             Layout::Cells => table.write(Format::Table, out)?,
             Layout::Json => table.write(Format::Json, out)?,
         }
-        let total = |place: usize| outcomes.values().filter(|&&other| other == place).count();
-        note!(
-            "{}",
-            join(
-                KEY.iter()
-                    .enumerate()
-                    .map(|(place, (mark, meaning))| format!("{mark} {meaning}: {}", total(place))),
-                "   "
-            )
-        );
-        Ok(if total(3) > 0 { Status::GaveUp } else { Status::Done })
+        let total = |outcome: FromStart| outcomes.values().filter(|&&other| other == outcome).count();
+        let key =
+            FromStart::ALL.iter().map(|&outcome| format!("{} {outcome}: {}", outcome.mark(), total(outcome)));
+        note!("{}", join(key, "   "));
+        Ok(if total(FromStart::GaveUp) > 0 { Status::GaveUp } else { Status::Done })
+    }
+
+    fn outcome(&self, family: &Family, start: Cell, deadline: Deadline) -> anyhow::Result<FromStart> {
+        let ends = Ends { from: Some(start).filter(|_| family.kind() == Kind::Open), ..family.ends() };
+        let Ok(from_there) = family.clone().with_ends(ends) else { return Ok(FromStart::Impossible) };
+        if deadline.has_passed() {
+            return Ok(FromStart::GaveUp);
+        }
+        Ok(match self.attempt(&from_there, Some(start), deadline)? {
+            Attempt::Found(_) => FromStart::Found,
+            Attempt::Failed(_) => match solve(&from_there, 0, deadline)? {
+                Outcome::Impossible(_) => FromStart::Impossible,
+                _ => FromStart::Failed,
+            },
+            Attempt::Impossible(_) => FromStart::Impossible,
+            Attempt::GaveUp => FromStart::GaveUp,
+        })
     }
 }
