@@ -156,7 +156,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Names the files and, on a rectangle, the ranks.
+    /// Names the files and the ranks. A ring has no margin for those, so it says how they run.
     pub fn labels(&mut self) {
         let (size, layout) = (self.board.size(), self.layout);
         let mut label = |spot: Spot, text: String| {
@@ -174,6 +174,13 @@ impl<'a> Canvas<'a> {
         }
         for rank in (0..size.ranks()).filter(|_| layout == Layout::Rectangle) {
             label([-MARGIN / 2.0, f64::from(rank) + 0.5], (rank + 1).to_string());
+        }
+        if layout == Layout::Ring {
+            let centre = self.project([0.0, self.radius()]);
+            let lines = [(-0.17, "rank 1 is"), (0.17, "outermost")];
+            self.shapes.extend(
+                lines.map(|(down, text)| Shape::Text(centre.plus(0.0, down), 0.26, text.into(), ink::LABEL)),
+            );
         }
     }
 

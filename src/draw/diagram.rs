@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, Layout};
 use super::scene::{Pen, Scene, Shape};
 use super::{DrawError, ink};
-use crate::board::{Board, Step, Wrap};
+use crate::board::{Board, Cell, Step, Wrap};
 use crate::classify::{Angle, Net, Nets, central_angles, centre_cells};
 use crate::family::{Family, Kind};
 use crate::tour::Tour;
@@ -95,15 +95,21 @@ pub fn diagram(family: &Family, tour: &Tour, style: &Style) -> Result<Scene, Dra
         canvas.moves(tour.moves().filter(|&cells| !before.has_move(cells)), ink::INSERTED);
     }
 
-    if style.form == Form::Geometric {
+    let is_geometric = style.form == Form::Geometric;
+    if is_geometric {
+        let radius = if marked(Mark::Nets).is_some() { 0.27 } else { 0.16 };
         let ends = tour.ends().into_iter().filter(|_| tour.kind() == Kind::Open);
-        ends.for_each(|end| canvas.add(Shape::Disc(canvas.centre(end), 0.16, ink::BLACK)));
+        ends.for_each(|end| canvas.add(Shape::Disc(canvas.centre(end), radius, ink::BLACK)));
     } else {
         number(&mut canvas, tour, style);
     }
+    if let Some(nets) = marked(Mark::Nets) {
+        let is_free = |cell| is_geometric && angles.iter().all(|(_, [_, centre, _])| *centre != cell);
+        board.cells().for_each(|cell| letter_net(&mut canvas, cell, nets.net(cell), is_free(cell)));
+    }
     for (angle, [_, centre, _]) in angles {
         // The letter makes way for a number.
-        let (at, size) = if style.form == Form::Geometric {
+        let (at, size) = if is_geometric {
             (canvas.centre(centre), 0.4)
         } else {
             (canvas.centre(centre).plus(0.32, -0.32), 0.28)
@@ -130,14 +136,17 @@ fn number(canvas: &mut Canvas, tour: &Tour, style: &Style) {
 
 fn tint_nets(canvas: &mut Canvas, board: &Board, nets: Nets) {
     board.cells().for_each(|cell| canvas.fill(cell, ink::NETS[nets.net(cell) as usize]));
-    for cell in board.cells() {
-        canvas.add(Shape::Text(
-            canvas.centre(cell).plus(-0.35, -0.33),
-            0.24,
-            nets.net(cell).to_string(),
-            ink::LABEL,
-        ));
-    }
+}
+
+/// Letters a cell over any lines: at its centre if that is free, and otherwise in a corner.
+fn letter_net(canvas: &mut Canvas, cell: Cell, net: Net, centre_is_free: bool) {
+    let (at, size) = if centre_is_free {
+        (canvas.centre(cell), 0.3)
+    } else {
+        (canvas.centre(cell).plus(-0.33, -0.33), 0.22)
+    };
+    canvas.add(Shape::Disc(at, 0.66 * size, ink::NETS[net as usize]));
+    canvas.add(Shape::Text(at, size, net.to_string(), ink::BLACK));
 }
 
 /// The straights of one net of a family that has nets.
@@ -152,6 +161,7 @@ pub fn net_diagram(family: &Family, nets: Nets, net: Net) -> Scene {
         board.moves(family.piece()).filter(|cells| cells.iter().all(|&cell| nets.net(cell) == net)),
         ink::circuit(0),
     );
+    board.cells().for_each(|cell| letter_net(&mut canvas, cell, nets.net(cell), true));
     canvas.scene(format!("Net {net}"))
 }
 

@@ -102,6 +102,14 @@ impl Scene {
         pixmap.fill(tiny_skia::Color::WHITE);
         let mut fonts = usvg::fontdb::Database::new();
         fonts.load_font_data(dejavu::sans::regular().to_vec());
+        // Ours has Latin, Greek and Cyrillic. Finding the machine's fonts takes longer than drawing.
+        if self
+            .shapes
+            .iter()
+            .any(|shape| matches!(shape, Shape::Text(_, _, text, _) if text.contains(|c| c > '\u{52f}')))
+        {
+            fonts.load_system_fonts();
+        }
         let resolvers =
             usvg::Resolvers { font: &usvg::FontdbResolver::new(|| fonts), ..usvg::Resolvers::default() };
         let tree = usvg::Tree::from_str(&self.to_svg(), &usvg::Options::default(), &resolvers)
