@@ -1,7 +1,11 @@
 //! The hash of a catalogue's rows.
 
 use super::columns::{self, COLUMNS};
-use super::{Catalogue, Error};
+use super::error::At;
+use super::rows::angle_cases;
+use super::{Catalogue, Error, Filter, store};
+use crate::enumerate::Tally;
+use crate::family::Family;
 use crate::progress::Progress;
 use crate::table::Value;
 
@@ -14,29 +18,43 @@ pub(super) fn push_field(column: usize, value: &Value, text: &mut String) {
 }
 
 impl Catalogue {
-    /// Visits the rows of `tours` in order, and then fails if they are not those of the digest.
+    /// Visits the rows of `tours` in order. It then fails if they are not those of the digest, or if
+    /// the totals or the angle cases, which the digest vouches for, do not follow from them.
     pub fn each_intact_row(
         &self,
         progress: &dyn Progress,
         mut visit: impl FnMut(&[Value]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (mut hasher, mut text, mut unhashed) = (blake3::Hasher::new(), String::new(), 0);
+        const ROWS_AT_ONCE: u64 = 256;
+        let (mut hasher, mut text, mut tally) = (blake3::Hasher::new(), String::new(), Tally::default());
+        let diagrams = columns::column_of("diagrams");
         self.each_row(&format!("SELECT {} FROM tours ORDER BY number", columns::names()), |row| {
             row.iter().enumerate().for_each(|(column, value)| push_field(column, value, &mut text));
-            unhashed += 1;
-            if unhashed == 256 {
+            tally.distinct += 1;
+            tally.diagrams = tally.diagrams.saturating_add(row[diagrams].as_count().unwrap_or(0));
+            if tally.distinct.is_multiple_of(ROWS_AT_ONCE) {
                 hasher.update(text.as_bytes());
                 text.clear();
-                progress.advance(std::mem::take(&mut unhashed));
+                progress.advance(ROWS_AT_ONCE);
             }
             visit(row)
         })?;
-        match hasher.update(text.as_bytes()).finalize().to_string() == self.record.digest {
-            true => Ok(()),
-            false => Err(Error::Damaged {
-                path: self.path.clone(),
-                cause: "its rows do not match its digest".into(),
-            }),
-        }
+        let cause = if hasher.update(text.as_bytes()).finalize().to_string() != self.record.digest {
+            "its rows do not match its digest"
+        } else if tally != self.record.tally {
+            "its totals do not match its rows"
+        } else if !self.has_its_angle_cases()? {
+            "its angle cases do not match its rows"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Damaged { path: self.path.clone(), cause: cause.into() })
+    }
+
+    fn has_its_angle_cases(&self) -> Result<bool, Error> {
+        let family = &self.record.family;
+        let tours = if *family == Family::jelliss() { self.tours(&Filter::default())? } else { Vec::new() };
+        let expected = angle_cases(family, tours.into_iter().map(|(_, tour)| tour));
+        Ok(store::stored(&self.connection, "angle_cases", &expected).at(&self.path)? == expected)
     }
 }

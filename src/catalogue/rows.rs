@@ -113,41 +113,33 @@ impl Contents {
             cells.clone().map(move |cell| [Value::text(g), Value::text(cell), Value::text(g.apply(cell))])
         });
         [
-            ("angle_cases", self.angle_cases()),
+            ("angle_cases", angle_cases(&self.family, (0..self.len()).map(|index| self.tour(index)))),
             ("orientations", Table::new(["fixed_by", "transform"], orientations)),
             ("cell_images", Table::new(["transform", "cell", "image"], images)),
             ("column_definitions", definitions()),
         ]
     }
+}
 
-    fn angle_cases(&self) -> Table {
-        let mut table = Table {
-            columns: ["number", "pair", "at_c4", "at_d3", "eliminated", "tours"].map(String::from).into(),
-            rows: Vec::new(),
-        };
-        if self.family == Family::jelliss() {
-            let cases = Cases::derive();
-            let mut tours = vec![0u64; cases.all().len()];
-            for [one, other] in (0..self.len()).map(|index| cases.shown_by(&self.tour(index))) {
-                tours[one] += 1;
-                tours[other] += u64::from(other != one);
-            }
-            for ((number, case), tours) in (1u64..).zip(cases.all()).zip(tours) {
-                let [at_c4, at_d3] = case.paths.map(|path| join(path, "-").into());
-                let (reason, shown) =
-                    (case.elimination.as_ref().map(Value::text), case.elimination.is_none().then_some(tours));
-                table.rows.push(vec![
-                    number.into(),
-                    join(case.pair, "").into(),
-                    at_c4,
-                    at_d3,
-                    reason.into(),
-                    shown.into(),
-                ]);
-            }
-        }
-        table
+/// The table `angle_cases` for these tours. Only the closed knight's tours of 6x6 have any.
+pub(super) fn angle_cases(family: &Family, tours: impl Iterator<Item = Tour>) -> Table {
+    let names = ["number", "pair", "at_c4", "at_d3", "eliminated", "tours"];
+    if *family != Family::jelliss() {
+        return Table { columns: names.map(String::from).into(), rows: Vec::new() };
     }
+    let cases = Cases::derive();
+    let mut showing = vec![0u64; cases.all().len()];
+    for [one, other] in tours.map(|tour| cases.shown_by(&tour)) {
+        showing[one] += 1;
+        showing[other] += u64::from(other != one);
+    }
+    let rows = (1u64..).zip(cases.all()).zip(showing).map(|((number, case), tours)| {
+        let [at_c4, at_d3] = case.paths.map(|path| join(path, "-").into());
+        let (reason, tours) =
+            (case.elimination.as_ref().map(Value::text), case.elimination.is_none().then_some(tours));
+        [number.into(), join(case.pair, "").into(), at_c4, at_d3, reason.into(), tours.into()]
+    });
+    Table::new(names, rows)
 }
 
 impl Chunk {

@@ -3,12 +3,13 @@
 //! The page's script knows no geometry. It gets the path of each move and the image of each cell
 //! from here, and only strings them together.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
 use serde_json::{Map, json};
 
-use crate::board::Cell;
+use crate::board::{Cell, Symmetry};
 use crate::catalogue::{COLUMNS, Catalogue, Error, Filter, column_of};
 use crate::classify::AngleCode;
 use crate::draw::{Canvas, Layout, ink, svg};
@@ -16,6 +17,7 @@ use crate::family::Family;
 use crate::output::Output;
 use crate::published;
 use crate::table::{Format, Table, Value, html};
+use crate::tour::Canonicaliser;
 use crate::words::{join, plural};
 
 /// The most tours on one site. More would make the page slow to open and to filter.
@@ -33,7 +35,7 @@ pub fn write(catalogue: &Catalogue, filter: &Filter, folder: &Path) -> Result<us
     catalogue.each_intact_row(&(), |_| Ok(()))?;
     let tours =
         catalogue.table(&catalogue.select(&join(COLUMNS.iter().map(|column| column.name), ", "), filter)?)?;
-    let data = data(catalogue, &tours)?;
+    let data = data(catalogue, &tours);
     let page = fill(include_str!("index.html"), &statements(catalogue, filter, tours.rows.len()));
     Output::folder(folder)?;
     let files = [
@@ -85,7 +87,7 @@ fn statements(catalogue: &Catalogue, filter: &Filter, shown: usize) -> [(&'stati
     ]
 }
 
-fn data(catalogue: &Catalogue, tours: &Table) -> Result<serde_json::Value, Error> {
+fn data(catalogue: &Catalogue, tours: &Table) -> serde_json::Value {
     let plain = |value: &Value| match value {
         Value::Null => serde_json::Value::Null,
         Value::Integer(integer) => json!(integer),
@@ -114,11 +116,24 @@ fn data(catalogue: &Catalogue, tours: &Table) -> Result<serde_json::Value, Error
         "shortCodes": tours.rows.iter().map(short_code).collect::<Vec<_>>(),
         "csvHeader": header,
         "csvRows": tours.rows.iter().map(csv).collect::<Vec<_>>(),
-        "orientations": rows(&catalogue.table("SELECT fixed_by, transform FROM orientations ORDER BY rowid")?),
+        "orientations": orientations(&catalogue.record().family, tours),
         "names": names,
     });
     data["board"] = board(&catalogue.record().family);
-    Ok(data)
+    data
+}
+
+/// Each value of `fixed_by` among the tours, with each symmetry that gives a different diagram.
+fn orientations(family: &Family, tours: &Table) -> Vec<[String; 2]> {
+    let (canonicaliser, group) = (&Canonicaliser::new(family), family.board().symmetries());
+    let values: BTreeSet<String> =
+        tours.rows.iter().map(|row| row[column_of("fixed_by")].to_string()).collect();
+    let rows = |names: String| {
+        let is_named = |g: &Symmetry| g.is_identity() || names.split(' ').any(|name| name == g.to_string());
+        let indices = canonicaliser.orientations(&group.iter().copied().filter(is_named).collect::<Vec<_>>());
+        indices.into_iter().map(move |index| [names.clone(), canonicaliser.group()[index].to_string()])
+    };
+    values.into_iter().flat_map(rows).collect()
 }
 
 fn board(family: &Family) -> serde_json::Value {

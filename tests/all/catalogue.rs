@@ -229,6 +229,13 @@ fn the_checks_fail_on_a_damaged_catalogue() {
         desk.fails(command, 1, "do not match its digest");
     }
     assert!(!desk.path("csv/tours.csv").exists());
+    for (change, cause) in
+        [("catalogue SET diagrams = 9999", "totals"), ("angle_cases SET tours = tours + 1", "angle cases")]
+    {
+        let desk = Desk::built();
+        desk.edit(&format!("UPDATE {change}"));
+        desk.fails("export -o csv", 1, cause);
+    }
 
     let desk = Desk::new();
     desk.ok("build --board 3x10");
