@@ -67,9 +67,12 @@ impl<'a> Grid<'a> {
     fn without_margin_rows(self, found: &mut dyn FnMut(Self)) {
         let (height, last) = (self.rows.len(), self.rows[self.rows.len() - 1]);
         // The corner above a column of labels may hold anything.
-        let is_label = |row: &[Entry]| row.len() > 2 && are_labels(row[1..].iter().copied());
-        let middle = self.width() / 2;
-        let is_sums = height > 2 && is_sum(last[middle], self.column(middle).take(height - 1));
+        let is_label = |row: &[Entry]| {
+            let numbers = row.iter().copied().filter(|&entry| entry != Entry::Hole);
+            numbers.clone().count() > 2 && are_labels(numbers.skip(1))
+        };
+        let sums = (0..self.width()).map(|column| is_sum(last[column], self.column(column).take(height - 1)));
+        let is_sums = height > 2 && mostly(sums);
         for top in 0..=usize::from(is_label(self.rows[0])) {
             for bottom in height - usize::from(is_sums || is_label(last))..=height {
                 if (1..height).contains(&bottom.saturating_sub(top)) {
@@ -85,9 +88,12 @@ impl<'a> Grid<'a> {
         let (width, is_tall) = (self.width(), self.rows.len() > 1);
         let is_label = |&column: &usize| are_labels(self.column(column));
         let most_left = (0..width).take(if is_tall { MOST } else { 1 }).take_while(is_label).count();
-        let ends_in_sums =
-            |left| self.rows.iter().all(|row| is_sum(row[width - 1], row[left..width - 1].iter().copied()));
-        for right in [width, width - 1] {
+        let is_empty = |&column: &usize| self.column(column).all(|entry| entry == Entry::Hole);
+        let filled = width - (0..width).rev().take_while(is_empty).count();
+        let ends_in_sums = |left| {
+            mostly(self.rows.iter().map(|row| is_sum(row[width - 1], row[left..width - 1].iter().copied())))
+        };
+        for right in [width, filled.min(width - 1)] {
             for left in (0..=most_left).filter(|&left| left < right && right - left < width) {
                 if right == width || (is_tall && (is_label(&right) || ends_in_sums(left))) {
                     found(Self { left, right, ..self });
@@ -113,6 +119,12 @@ fn are_labels(entries: impl Iterator<Item = Entry> + Clone) -> bool {
 
 fn is_sum(sum: Entry, terms: impl Iterator<Item = Entry>) -> bool {
     sum.number().map(u64::from) == Some(terms.filter_map(Entry::number).map(u64::from).sum())
+}
+
+/// A slip in a grid spoils one or two of its sums.
+fn mostly(sums: impl ExactSizeIterator<Item = bool>) -> bool {
+    let least = sums.len().div_ceil(2).max(2);
+    sums.filter(|&is_right| is_right).count() >= least
 }
 
 /// A row whose length is not that of the others.

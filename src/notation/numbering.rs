@@ -55,6 +55,11 @@ impl Numbering {
         self.visits.len()
     }
 
+    /// How many of the numbers are larger than any should be.
+    pub fn too_large(&self) -> usize {
+        self.visits.iter().filter(|visit| visit.number as usize > self.visits.len()).count()
+    }
+
     /// The pairs of cells with consecutive numbers.
     pub fn moves(&self) -> impl Iterator<Item = [Cell; 2]> {
         self.visits.array_windows().filter(|[a, b]| b.number - a.number == 1).map(|[a, b]| [a.cell, b.cell])

@@ -50,7 +50,9 @@ impl Reader {
                 tokenise(text, dialect, &mut others);
                 match dialect {
                     _ if others == tokens => None,
-                    Dialect::BlanksAreHoles => self.as_grid(&others).map(Ok),
+                    Dialect::BlanksAreHoles => {
+                        self.as_grid(&others).map(|reading| self.unless_cut_short(reading))
+                    }
                     _ => self.read_tokens(&others),
                 }
             })
@@ -81,6 +83,17 @@ impl Reader {
             let readings = |list: &Vec<u32>| [self.as_board_numbers(list), self.as_pairs(list)].concat();
             lists.iter().map(readings).find(|readings| !readings.is_empty()).map(choose)
         })
+    }
+
+    /// A blank that the tour could go on to may as well be a number that has been lost.
+    fn unless_cut_short(&self, reading: Reading) -> Result<Reading, Misreading> {
+        let (board, piece) = (reading.family.board(), reading.family.piece());
+        let is_next =
+            |hole| reading.tour.ends().iter().any(|&end| board.step_between(piece, end, hole).is_some());
+        match *board.holes() {
+            [hole] if self.expected.holes.is_empty() && is_next(hole) => Err(Misreading::Blank(hole)),
+            _ => Ok(reading),
+        }
     }
 
     fn allows(&self, notation: Notation) -> bool {
@@ -189,16 +202,21 @@ impl Reader {
             return None;
         }
         if let Some(fault) = numbering.fault() {
-            return self.fail(self.legal(size, numbering.moves()), Misreading::Numbering(fault));
+            let sense = self.legal(size, numbering.moves()).saturating_sub(numbering.too_large());
+            return self.fail(sense, Misreading::Numbering(fault));
         }
         let before = self.failure.clone();
         let reading = self.attempt(Notation::Grid, Some(size), holes, &numbering.circuits());
         // A fault is told in the grid's own numbers.
         if numbering.base() == 0
             && self.failure != before
-            && let Misreading::Tour(Fault::NotAMove { steps, .. }) = &mut self.failure.1
+            && let Misreading::Tour(fault) = &mut self.failure.1
+            && let Fault::NotAMove { steps, cells, .. } = fault
         {
             *steps = steps.map(|step| step - 1);
+            if let ([0, 1], [zero, _]) = (*steps, *cells) {
+                self.failure.1 = Misreading::FromZero(fault.clone(), zero);
+            }
         }
         reading
     }

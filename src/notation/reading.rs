@@ -85,6 +85,10 @@ pub enum Misreading {
     NoSize(usize),
     #[error("both cells and numbers are here: put a blank line between one tour and the next")]
     Mixed,
+    #[error("{0} has no number, and the tour could go on to it: if it is a hole, give --holes {0}")]
+    Blank(Cell),
+    #[error("{0}: if 0 marks a hole, give --holes {1}")]
+    FromZero(Fault, Cell),
     #[error("it can be read as different tours: choose with {0}")]
     Ambiguous(String),
 }

@@ -27,31 +27,47 @@ pub enum Dialect {
     Plain,
     /// An empty field of a table is a hole, and so is a word that stands for one.
     BlanksAreHoles,
-    /// A lone letter is the file of the number after it, as in `a,1`.
+    /// A lone letter is the file of the number after it, as in `a,1` and `a_{1}`.
     LettersAreFiles,
 }
 
-const DELIMITERS: [char; 5] = [',', ';', '\t', '|', '&'];
+const DELIMITERS: [char; 6] = [',', ';', '\t', '|', '│', '&'];
 const BLANKS: [&str; 8] = ["x", "xx", "_", "__", "na", "nan", "none", "null"];
 
 /// Replaces `tokens` with those of `text`.
 pub fn tokenise(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
     tokens.clear();
     match dialect {
-        Dialect::BlanksAreHoles => text.split_inclusive('\n').for_each(|line| fields(line, tokens)),
+        Dialect::BlanksAreHoles => text.lines().flat_map(rows).for_each(|row| fields(row, tokens)),
         _ => scan(text, dialect, tokens),
     }
 }
 
-/// Adds the tokens of one line of a table, with a hole for each field that has none.
-fn fields(line: &str, tokens: &mut Vec<Token>) {
-    // A row of LaTeX ends at its `\\`, and a list in brackets has no empty fields.
-    let row = line.split("\\\\").next().unwrap_or(line).trim_end_matches(['\r', '\n']);
+/// A row also ends at LaTeX's `\\`, and at a semicolon within MATLAB's brackets.
+fn rows(line: &str) -> impl Iterator<Item = &str> {
+    line.split(if line.contains('[') && line.contains(';') { ";" } else { "\\\\" })
+}
+
+/// Adds the tokens of one row of a table, with a hole for each empty field.
+fn fields(row: &str, tokens: &mut Vec<Token>) {
+    let start = tokens.len();
+    // A list in brackets has no empty fields.
     let delimiter = DELIMITERS.into_iter().find(|&delimiter| row.contains(delimiter) && !row.contains(']'));
     for field in row.split(delimiter.unwrap_or('\n')) {
-        let before = tokens.len();
         scan(field, Dialect::BlanksAreHoles, tokens);
-        tokens.extend((delimiter.is_some() && tokens.len() == before).then_some(Token::Hole));
+        tokens.extend(
+            (delimiter.is_some() && field.trim().trim_matches('"').is_empty()).then_some(Token::Hole),
+        );
+    }
+    // Columns may have names like V1 and V2.
+    let mut files = tokens[start..]
+        .iter()
+        .filter_map(|token| if let Token::Cell(cell) = token { Some(cell.file()) } else { None });
+    if files.next().is_some_and(|first| files.all(|file| file == first)) {
+        tokens[start..]
+            .iter_mut()
+            .filter(|token| matches!(token, Token::Cell(_)))
+            .for_each(|token| *token = Token::Word);
     }
     scan("\n", Dialect::Plain, tokens);
 }
@@ -86,6 +102,8 @@ fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
                         tokens.push(Token::Cell(cell));
                         at = end;
                     }
+                    // A function, such as numpy's int64.
+                    _ if at > start + 3 && bytes.get(at) == Some(&b'(') => tokens.push(Token::Word),
                     _ => word(&text[start..at], tokens),
                 }
             }
@@ -101,10 +119,10 @@ fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
                 tokens.push(Token::Star)
             }
             b'-' if bytes[..start].last().is_none_or(|before| b" \t\n,;[{".contains(before))
-                && let (Some(1), end) = whole_number(text, at) =>
+                && let (Some(number @ 1..), end) = whole_number(text, at) =>
             {
                 at = end;
-                tokens.push(Token::Number(VACANT));
+                tokens.push(if number == 1 { Token::Number(VACANT) } else { Token::Word });
             }
             b'-' | b'.' | b'#' => {
                 at = run(bytes, start, |byte| b"-.#".contains(byte));
@@ -176,9 +194,10 @@ fn is_blank(word: &str) -> bool {
 
 /// The cell whose file is the one letter at `start` and whose rank follows, with where that ends.
 fn parted_cell(text: &str, start: usize, end: usize) -> Option<(Cell, usize)> {
-    let rank = run(text.as_bytes(), end, |byte| b" \t,;'\"".contains(byte));
+    let rank = run(text.as_bytes(), end, |byte| b" \t,;'\"{".contains(byte));
     let after = run(text.as_bytes(), rank, is_in_word);
-    Some((Cell::from_parts(&text[start..end], &text[rank..after]).filter(|_| end == start + 1)?, after))
+    let file = Some(text[start..end].trim_end_matches('_')).filter(|file| file.len() == 1)?;
+    Some((Cell::from_parts(file, &text[rank..after])?, after))
 }
 
 /// A run of letters and digits is cells written together, or else a word.

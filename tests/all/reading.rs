@@ -75,6 +75,12 @@ fn spellings(tour: &Tour) -> Vec<String> {
                 .map(|(line, cells)| format!(" [{}] \"{}\"", 7 * line + 1, join(cells, "\" \""))),
             "\n",
         ),
+        format!(
+            "\"\",{}\n{}",
+            join((1..=files).map(|file| format!("\"V{file}\"")), ","),
+            lines(&plain, &|n, row| format!("\"{}\",{}", n + 1, row.join(",")))
+        ),
+        lines(&ranks(tour, |place| format!("np.int64({place})")), &|_, row| format!("[{}]", row.join(", "))),
         join(cells, "").to_uppercase(),
         format!("My tour number 7\n{}", join(cells.chunks(5).map(|cells| join(cells, "-")), "-\n")),
         join(cells.iter().enumerate().map(|(step, cell)| format!("Step {}: go to {cell}", step + 1)), "\n"),
@@ -185,6 +191,10 @@ fn faults_are_exact() {
             "(1,3), (3,2), (1,1),\n(2,3), (4,2), (2,1),\n(3,3), (1,1), (3,1)",
             "steps 3 and 8 are the same cell",
         ),
+        ("1,4,7,10\n,9,2,5\n3,6,11,8", "a2 has no number, and the tour could go on to it"),
+        ("1,4,7,10\n?,9,2,5\n3,6,11,8", "row 2 has 3 entries"),
+        ("1 4 7 10\n-12 9 2 5\n3 6 11 8", "row 2 has 3 entries"),
+        ("1 4 7 10 = 22\n12 9 2 5 = 28\n3 6 11 9 = 28", "9 appears twice (b2 and d1) and 8 is missing"),
         ("Dear Sir, page 1", "no tour is here"),
         ("", "no tour is here"),
     ] {
