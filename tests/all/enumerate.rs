@@ -112,9 +112,13 @@ fn every_width_of_bitboard_finds_tours() {
 /// Most beginnings on these boards are dead ends that show only far along them.
 #[test]
 fn the_first_tours_of_long_boards_are_found() {
-    for fields in
-        ["board=4x30 kind=open", "board=5x50", "board=3x85 wrap=cylinder", "board=4x63 wrap=cylinder"]
-    {
+    for fields in [
+        "board=4x30 kind=open",
+        "board=5x50",
+        "board=3x85 wrap=cylinder",
+        "board=4x63 wrap=cylinder",
+        "board=7x15 wrap=cylinder",
+    ] {
         let search = Search::new(&family(fields)).unwrap();
         assert_eq!(
             search.write(Listing::Distinct, Some(100), &mut Vec::new(), &()).unwrap(),

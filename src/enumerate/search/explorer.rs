@@ -16,7 +16,10 @@ pub type Drain<'a> = dyn FnMut(&[u64]) -> ControlFlow<()> + 'a;
 
 /// The log is drained after this many tours, or this many branchings.
 const DRAIN_EVERY: u64 = 1 << 10;
-const BRANCHINGS_BETWEEN_DRAINS: u32 = 1 << 14;
+const BRANCHINGS_BETWEEN_DRAINS: u64 = 1 << 14;
+/// After so many branchings in vain, a partial tour's other children are worth a closer look,
+/// on a board of more than one word.
+const BRANCHINGS_TO_SUSPECT: u64 = 64;
 
 /// More than this gains less from longer memory than it loses to the processor's cache.
 const MEMO_BYTES: usize = 2 << 20;
@@ -41,7 +44,8 @@ pub struct Explorer<const C: usize, const M: usize> {
     log: Vec<[u64; M]>,
     found: u64,
     drained: u64,
-    branchings: u32,
+    branchings: u64,
+    branchings_drained: u64,
     /// Branchings since a tour was found or the memo grew.
     barren: usize,
 }
@@ -61,6 +65,7 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
             found: 0,
             drained: 0,
             branchings: 0,
+            branchings_drained: 0,
             barren: 0,
         }
     }
@@ -96,10 +101,18 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
             }
             _ => {
                 self.branchings += 1;
-                if self.branchings == BRANCHINGS_BETWEEN_DRAINS {
+                if self.branchings - self.branchings_drained == BRANCHINGS_BETWEEN_DRAINS {
                     self.drain(drain)?;
                 }
-                partial.branch(rules, cell, |child| self.explore(rules, child, drain))?;
+                let suspect_from = self.branchings + BRANCHINGS_TO_SUSPECT;
+                partial.branch(rules, cell, |child| {
+                    let is_suspect = C > 1 && self.branchings > suspect_from && self.found == start;
+                    if is_suspect && child.is_unbalanced(rules) {
+                        ControlFlow::Continue(())
+                    } else {
+                        self.explore(rules, child, drain)
+                    }
+                })?;
             }
         }
         if let Some(remainder) = remainder {
@@ -141,13 +154,14 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
     #[inline(never)]
     fn drain(&mut self, drain: &mut Drain) -> ControlFlow<()> {
         let (start, count) = (self.place(self.drained), (self.found - self.drained) as usize);
-        self.barren = if count == 0 { self.barren + self.branchings as usize } else { 0 };
+        self.barren =
+            if count == 0 { self.barren + (self.branchings - self.branchings_drained) as usize } else { 0 };
         if self.barren > 4 * self.memo.len().max(1 << 16) && size_of_val(&self.memo[..]) < BARREN_MEMO_BYTES {
             // An entry's slot gains a bit, so it is in one of its two copies.
             self.memo.extend_from_within(..);
             self.barren = 0;
         }
-        (self.drained, self.branchings) = (self.found, 0);
+        (self.drained, self.branchings_drained) = (self.found, self.branchings);
         drain(self.log[start..start + count].as_flattened())
     }
 }

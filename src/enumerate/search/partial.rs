@@ -126,6 +126,27 @@ impl<const C: usize, const M: usize, const P: usize> Partial<C, M, P> {
         ControlFlow::Continue(())
     }
 
+    /// Whether some part of what is open has two colours that need different numbers of moves. That
+    /// is slow to see, but may otherwise show only at the far end of the board.
+    #[inline(never)]
+    pub fn is_unbalanced(&self, rules: &Rules<C>) -> bool {
+        let mut rest = self.open;
+        while let Some(first) = rest.first() {
+            let (mut wave, mut excess, mut alternates) = (Bits::single(first), 0, true);
+            while !wave.is_empty() {
+                let reached = wave.fold(Bits::EMPTY, |reached, cell| reached | self.options(rules, cell));
+                alternates &= (reached & wave).is_empty();
+                excess = (wave.count() + (wave & !self.ends).count()) as isize - excess;
+                rest = rest & !wave;
+                wave = reached & rest;
+            }
+            if alternates && excess != 0 {
+                return true;
+            }
+        }
+        false
+    }
+
     /// The remainder, if its mates fit.
     #[inline(always)]
     pub fn remainder(&self) -> Option<Remainder<C>> {
