@@ -10,7 +10,7 @@ use super::terminal::note;
 use super::{Status, usage};
 use crate::board::Cell;
 use crate::catalogue::Filter;
-use crate::construct::link::{self, Cuts, Linker, Linking, Seen};
+use crate::construct::link::{self, Cuts, LinkError, Linker, Linking, Seen};
 use crate::family::{Family, Kind};
 use crate::output::Output;
 use crate::table::{Table, TableWriter, Value};
@@ -158,7 +158,7 @@ impl Args {
             };
             let family = self.family(one)?;
             let flow = match (one.tour.kind(), &mut seen) {
-                (Kind::Open, _) => link::close(&family, &one.tour, &mut write).unwrap_or_else(|| {
+                (Kind::Open, _) => Ok(link::close(&family, &one.tour, &mut write).unwrap_or_else(|| {
                     let (why, outcome) =
                         family.obstruction().map_or((String::new(), Status::GaveUp), |why| {
                             (format!(", and none can: {why}"), Status::Failed)
@@ -166,13 +166,16 @@ impl Args {
                     note!("No linkage polygon was found that closes {}{why}.", one.origin);
                     status = outcome;
                     ControlFlow::Continue(())
-                }),
-                (_, Some(seen)) => {
-                    Linker::new(&family, &one.tour, self.cuts())?.visit_distinct(seen, write)?
-                }
-                (_, None) => Linker::new(&family, &one.tour, self.cuts())?.visit(write)?,
+                })),
+                (_, Some(seen)) => Linker::new(&family, &one.tour, self.cuts())?.visit_distinct(seen, write),
+                (_, None) => Linker::new(&family, &one.tour, self.cuts())?.visit(write),
             };
-            if let ControlFlow::Break(stopped) = flow {
+            if let Err(LinkError::GaveUp) = flow {
+                note!("{}: {}.", one.origin, LinkError::GaveUp);
+                status = Status::GaveUp;
+                continue;
+            }
+            if let ControlFlow::Break(stopped) = flow? {
                 stopped?;
                 break;
             }

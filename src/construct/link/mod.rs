@@ -24,6 +24,10 @@ pub enum LinkError {
     TooManyCircuits(usize),
     #[error("the linkings have too many states to count: list some with --limit instead")]
     TooManyToCount,
+    #[error(
+        "gave up after millions of dead ends in a row: there may be more linkings, and open ones are easier to find"
+    )]
+    GaveUp,
     #[error("there are about {} ways to delete two moves from each circuit, which is too many to try: add --symmetric half-turn", roughly(*.0))]
     TooManyDeletions(f64),
 }
@@ -119,7 +123,7 @@ impl<'a> Linker<'a> {
             {
                 relinker.visit(admitted)
             }
-            Cuts::Simple => Polygons::new(self.family, self.pseudotour).visit(admitted),
+            Cuts::Simple => Polygons::new(self.family, self.pseudotour).visit(admitted)?,
         })
     }
 

@@ -35,6 +35,8 @@ pub struct Polygons<'a> {
     polygon: Vec<Cell>,
     /// The number of ways to finish from a cell, with these circuits still to be met.
     known: HashMap<(Circuits, Cell), u128>,
+    /// The dead ends that have been met since a polygon was last shown to a visitor.
+    dead_ends: usize,
 }
 
 impl<'a> Polygons<'a> {
@@ -53,6 +55,7 @@ impl<'a> Polygons<'a> {
             exits: board.size().cells().map(exits).collect(),
             polygon: Vec::new(),
             known: HashMap::new(),
+            dead_ends: 0,
         }
     }
 
@@ -65,7 +68,10 @@ impl<'a> Polygons<'a> {
         Ok(if self.is_found_twice() { ways / 2 } else { ways })
     }
 
-    pub fn visit<B>(mut self, mut visit: impl FnMut(Linking) -> ControlFlow<B>) -> ControlFlow<B> {
+    pub fn visit<B>(
+        mut self,
+        mut visit: impl FnMut(Linking) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>, LinkError> {
         let (family, pseudotour, twice) = (self.family, self.pseudotour, self.is_found_twice());
         let (mut moves, mut cells) = ([Vec::new(), Vec::new()], Vec::new());
         let mut link = |polygon: &[Cell]| {
@@ -86,8 +92,8 @@ impl<'a> Polygons<'a> {
             })
         };
         match self.walk_all(Some(&mut link)) {
-            ControlFlow::Break(Some(stop)) => ControlFlow::Break(stop),
-            _ => ControlFlow::Continue(()),
+            ControlFlow::Break(stop) => stop.map(ControlFlow::Break).ok_or(LinkError::GaveUp),
+            ControlFlow::Continue(_) => Ok(ControlFlow::Continue(())),
         }
     }
 
@@ -96,7 +102,7 @@ impl<'a> Polygons<'a> {
         self.family.kind() == Kind::Open && self.family.ends().are_free()
     }
 
-    /// Counts the polygons, and shows them to any visitor. It breaks with `None` if memory runs out.
+    /// Counts the polygons, and shows them to any visitor. It breaks with `None` if the states are too many.
     fn walk_all<B>(&mut self, mut visitor: Option<Visitor<B>>) -> ControlFlow<Option<B>, u128> {
         let (pseudotour, closed) = (self.pseudotour, self.family.kind() == Kind::Closed);
         let all = Circuits::MAX >> (Circuits::BITS as usize - pseudotour.circuits().len());
@@ -132,6 +138,7 @@ impl<'a> Polygons<'a> {
             };
             if let (true, Some(visit)) = (ends_well, visitor) {
                 visit(&self.polygon).map_break(Some)?;
+                self.dead_ends = 0;
             }
             return ControlFlow::Continue(ends_well.into());
         }
@@ -147,7 +154,9 @@ impl<'a> Polygons<'a> {
                 self.polygon.truncate(self.polygon.len() - 2);
             }
         }
+        self.dead_ends += usize::from(ways == 0);
         match visitor {
+            Some(_) if self.dead_ends == MOST_STATES => return ControlFlow::Break(None),
             None if self.known.len() == MOST_STATES => return ControlFlow::Break(None),
             Some(_) if self.known.len() == MOST_STATES => self.known.clear(),
             Some(_) if ways > 0 => {}
