@@ -40,9 +40,9 @@ pub enum CountError {
     TooWide(String),
     #[error("the {family} are beyond reach: a search would examine about {} partial tours", roughly(*nodes))]
     TooLong { family: String, nodes: f64 },
-    #[error(transparent)]
-    TooManyCells(#[from] TooManyCells),
-    #[error("distinct tours need the symmetric ones to be counted, but {0}")]
+    #[error("these tours can only be counted by a search, which takes up to {} cells", Search::MAX_CELLS)]
+    TooManyCells(TooManyCells),
+    #[error("leave out --distinct, which needs the symmetric tours: {0}")]
     Distinct(Box<Self>),
     #[error("a sweep cannot require this symmetry or pattern here: use --method search")]
     SweepCannotRequire,
@@ -50,6 +50,12 @@ pub enum CountError {
     NoNets(By),
     #[error("a census by start needs --kind open, and no --from")]
     NoStarts,
+}
+
+impl From<TooManyCells> for CountError {
+    fn from(error: TooManyCells) -> Self {
+        Self::TooManyCells(error)
+    }
 }
 
 /// A family's totals under each convention.

@@ -161,7 +161,7 @@ impl Planner {
     /// The leg that takes `step` from a stage.
     fn take(&mut self, stage: usize, step: &Step) -> Result<usize, Overrun> {
         /// Merging holds about this many copies of a set.
-        const COPIES: usize = 12;
+        const COPIES: usize = 20;
         let &Leg { to: from, fresh, .. } = self.leg(stage);
         let taken = self.legs_from.entry((from, fresh)).or_default();
         if let Some(&known) = taken.iter().find(|&&leg| self.legs[leg].step == *step) {
