@@ -1,5 +1,7 @@
 //! The formats that line their columns up, with numbers to the right.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::rows::Fields;
 use super::{Format, Value};
 
@@ -54,7 +56,7 @@ impl Aligner {
                 column.has_text |= is_text;
                 // Markdown's reader sees the rendered page, and one long field would pad every line of the source.
                 if self.format != Format::Markdown {
-                    column.width = column.width.max(field.chars().count().min(WIDEST));
+                    column.width = column.width.max(field.width().min(WIDEST));
                 }
             }
             self.push_heading(&header, &mut text);
@@ -94,7 +96,7 @@ impl Aligner {
             _ => ("", "  ", ""),
         };
         for ((place, column), (field, _)) in self.columns.iter().enumerate().cycle().zip(fields.iter()) {
-            let characters = if field.is_ascii() { field.len() } else { field.chars().count() };
+            let characters = if field.is_ascii() { field.len() } else { field.width() };
             let padding = &SPACES[..column.width.saturating_sub(characters)];
             text.push_str(if place == 0 { start } else { between });
             text.extend(if column.has_text { [field, padding] } else { [padding, field] });
