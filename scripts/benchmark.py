@@ -5,6 +5,7 @@ It needs about 8 GB of disk in TMPDIR. The table is Markdown, for docs/performan
 """
 
 import argparse
+import itertools
 import re
 import shlex
 import tempfile
@@ -34,12 +35,14 @@ ROWS: list[tuple[str, tuple[str, str], str]] = [
     ("identify {}.txt --format csv --db 3x20", ("100000", "1000000"), "10 times the lines"),
     ("enumerate --kind open --limit {0} --diagrams -o {0}.open", ("100000", "1000000"), "10 times the lines"),
     ("identify {}.open --format csv", ("100000", "1000000"), "10 times the lines"),
+    ("identify {}.grids --format csv", ("100000", "1000000"), "10 times the labelled 6x6 grids"),
     ("enumerate --board 9x10 --piece king --limit {}", ("1000000", "10000000"), "10 times the lines"),
     ("enumerate --count --kind open --board {}", ("4x13", "4x14"), "5.4 times the tours"),
     ("enumerate --count --kind pseudo --board {}", ("6x7", "6x8"), "60 times the tours"),
     ("enumerate --count --wrap cylinder --board {}", ("3x13", "3x15"), "12 times the tours"),
     ("enumerate --count --symmetric half-turn --board {}", ("5x14", "5x16"), "5 times the tours"),
     ("count --distinct --board {}", ("5x40", "5x400"), "10 times the length and digits"),
+    ("count --symmetric half-turn --board {}", ("6x20", "6x200"), "10 times the length and digits"),
     ("count --board 3x1..{}", ("100", "1000"), "10 times the length and digits"),
     ("count --kind open --piece wazir --board {}", ("10x10", "10x100"), "10 times the length and digits"),
     ("count --wrap cylinder --board {}", ("10x5", "100x5"), "10 times the length and digits"),
@@ -62,6 +65,19 @@ ROWS: list[tuple[str, tuple[str, str], str]] = [
 ]
 
 
+def write_grids(path: Path, count: int) -> None:
+    """Writes 6x6 tours as boards with rank and file labels, with a blank line after each."""
+    lines = tourcat(["enumerate", "--diagrams"], path.parent).out.splitlines()
+    grids = []
+    for cells in map(str.split, lines):
+        ranks = (
+            f"{rank} |" + "".join(f"{cells.index(file + rank) + 1:3}" for file in "abcdef") for rank in "654321"
+        )
+        grids.append("\n".join([*ranks, "     a  b  c  d  e  f", "", ""]))
+    with open(path, "w") as file:
+        file.writelines(itertools.islice(itertools.cycle(grids), count))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", metavar="PATTERN", help="only the commands that match")
@@ -69,6 +85,8 @@ def main() -> None:
     print(machine())
     header("Command", "{}", "Jobs", "Smaller", "Larger")
     with tempfile.TemporaryDirectory() as folder:
+        for count in (100000, 1000000):
+            write_grids(Path(folder) / f"{count}.grids", count)
         for command, inputs, jobs in ROWS:
             if re.search(only, command):
                 runs = [

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Rewrites everything that is generated and committed: REPORT.md and its figures, the CSV of the
 # 6x6 tours, and the references in docs/. With --census it first recounts the chessboard by slants,
-# which takes about a minute and 12 GB.
+# which takes about a minute and 4 GB.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
