@@ -36,7 +36,7 @@ pub struct Stage {
 pub struct Plan {
     pub stages: Vec<Stage>,
     pub meetings: Vec<Meeting>,
-    /// The memory that it holds.
+    /// The memory that it holds, and that of the forward pass, which the allocator mostly keeps.
     pub bytes: usize,
 }
 
@@ -161,7 +161,7 @@ impl Planner {
     /// The leg that takes `step` from a stage.
     fn take(&mut self, stage: usize, step: &Step) -> Result<usize, Overrun> {
         /// Merging holds about this many copies of a set.
-        const COPIES: usize = 20;
+        const COPIES: usize = 8;
         let &Leg { to: from, fresh, .. } = self.leg(stage);
         let taken = self.legs_from.entry((from, fresh)).or_default();
         if let Some(&known) = taken.iter().find(|&&leg| self.legs[leg].step == *step) {
@@ -219,7 +219,7 @@ impl Planner {
         Ok(Plan {
             stages: self.nodes.iter().zip(needed).map(stage).collect(),
             meetings: self.meetings,
-            bytes: kept.bytes,
+            bytes: self.sets.bytes + kept.bytes,
         })
     }
 }
