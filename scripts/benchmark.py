@@ -71,7 +71,8 @@ def write_grids(path: Path, count: int) -> None:
     grids = []
     for cells in map(str.split, lines):
         ranks = (
-            f"{rank} |" + "".join(f"{cells.index(file + rank) + 1:3}" for file in "abcdef") for rank in "654321"
+            f"{rank} |" + "".join(f"{cells.index(file + rank) + 1:3}" for file in "abcdef")
+            for rank in "654321"
         )
         grids.append("\n".join([*ranks, "     a  b  c  d  e  f", "", ""]))
     with open(path, "w") as file:

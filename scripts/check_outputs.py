@@ -158,7 +158,8 @@ def site(folder: Path, page: webdriver.Chrome) -> None:
         assert page.execute_script("return document.documentElement.scrollWidth") <= 360
     assert text("tour-title") == "Tour 17"
 
-    shutil.copy(folder / "tours.sqlite", folder / "hostile.sqlite")
+    # The cells of 6x6 are read to check its angle cases, so forged ones never reach a page.
+    tourcat(["build", "--board", "5x6", "--db", "hostile.sqlite"], folder)
     with sqlite3.connect(folder / "hostile.sqlite") as db:
         db.execute("UPDATE tours SET angles = ?1, cells = ?1 WHERE number = 1", [HOSTILE])
         lines = (

@@ -1,17 +1,19 @@
 #!/usr/bin/env python3
 """Recomputes the figures in data/published.csv, and builds and verifies the large catalogues.
 
-A full run takes about 20 minutes, 16 GB of memory and 5 GB of disk, and records what it
+A full run takes about 25 minutes, 24 GB of memory and 5 GB of disk, and records what it
 reproduced in data/reproduced.csv. It fails if any figure differs.
 """
 
 import argparse
 import csv
+import functools
 import io
+import re
 import tempfile
 from pathlib import Path
 
-from measure import ROOT, TOURCAT, header, row, run, tourcat
+from measure import ROOT, TOURCAT, Run, header, row, run, tourcat
 
 # Each family with its distinct tours and diagrams, where known, and whether it is quick.
 CATALOGUES: list[tuple[str, int | None, int | None, bool]] = [
@@ -52,6 +54,12 @@ def catalogues(quick_only: bool, folder: Path) -> None:
             file.unlink()
 
 
+@functools.cache
+def count(options: tuple[str, ...], seconds: int, folder: Path) -> Run:
+    """One count, which may serve for both diagrams and directed tours."""
+    return run(["timeout", str(seconds), TOURCAT, "count", *options, "--format", "csv"], folder)
+
+
 def compute(figure: dict[str, str], seconds: int, folder: Path) -> str:
     """Our value for a published figure, or why there is none."""
     family = [
@@ -66,21 +74,24 @@ def compute(figure: dict[str, str], seconds: int, folder: Path) -> str:
         tourcat(["build", *family], folder)
         sql = f"SELECT coalesce(sum({1 if distinct else 'diagrams'}), 0) AS n FROM tours WHERE {figure['where']}"
         return first_row(tourcat(["query", sql, "--format", "csv"], folder).out)["n"]
-    result = run(
-        ["timeout", str(seconds), TOURCAT, "count", *family, *["--distinct"] * distinct, "--format", "csv"],
-        folder,
-    )
+    result = count((*family, *["--distinct"] * distinct), seconds, folder)
     if result.code == 124 or "beyond reach" in result.err:
         return "not tried to the end" if result.code == 124 else "beyond reach"
     return first_row(result.out)["distinct_tours" if distinct else figure["quantity"]]
 
 
-def figures(seconds: int, folder: Path) -> None:
+def figures(only: str, seconds: int, folder: Path) -> None:
     with open(ROOT / "data/published.csv") as file:
         published = list(csv.DictReader(file))
+    with open(ROOT / "data/reproduced.csv") as file:
+        earlier = {",".join(fields[:-1]): fields[-1] for fields in csv.reader(file)}
     for figure in published:
-        ours = compute(figure, seconds, folder)
         del figure["source"]
+        key = ",".join(figure.values())
+        if key in earlier and not re.search(only, key):
+            figure["outcome"] = earlier[key]
+            continue
+        ours = compute(figure, seconds, folder)
         figure["outcome"] = (
             "reproduced" if ours == figure["value"] else f"DIFFERS: {ours}" if ours.isdigit() else ours
         )
@@ -99,12 +110,14 @@ def figures(seconds: int, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="only the catalogues that take seconds")
-    parser.add_argument("--seconds", type=int, default=300, help="the time allowed for each figure")
+    parser.add_argument("--seconds", type=int, default=420, help="the time allowed for each figure")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="only new figures and those that match")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        catalogues(options.quick, Path(folder))
+        if not options.only:
+            catalogues(options.quick, Path(folder))
         if not options.quick:
-            figures(options.seconds, Path(folder))
+            figures(options.only, options.seconds, Path(folder))
 
 
 if __name__ == "__main__":

@@ -80,8 +80,8 @@ pub enum Overrun {
 
 impl Budget {
     fn check_memory(self, bytes: f64) -> Result<(), Overrun> {
-        // The program itself, and what the allocator keeps of freed blocks.
-        let bytes = 8e6 + 1.1 * bytes;
+        // The program itself takes some, and the allocator keeps some freed blocks.
+        let bytes = bytes + 8e6 + (bytes / 10.0).min(1e8);
         if bytes <= self.bytes as f64 { Ok(()) } else { Err(Overrun::Memory(bytes)) }
     }
 

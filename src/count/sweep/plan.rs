@@ -36,9 +36,12 @@ pub struct Stage {
 pub struct Plan {
     pub stages: Vec<Stage>,
     pub meetings: Vec<Meeting>,
-    /// The memory that it holds, and that of the forward pass, which the allocator mostly keeps.
+    /// The memory that it holds, with what the allocator may have kept from the forward pass.
     pub bytes: usize,
 }
+
+/// Freed sets stay with the process, unless they are so large that each has its own mapping.
+const MOST_KEPT_BY_ALLOCATOR: usize = 500_000_000;
 
 /// A set's place in [`Sets`].
 type SetId = usize;
@@ -219,7 +222,7 @@ impl Planner {
         Ok(Plan {
             stages: self.nodes.iter().zip(needed).map(stage).collect(),
             meetings: self.meetings,
-            bytes: self.sets.bytes + kept.bytes,
+            bytes: kept.bytes + self.sets.bytes.min(MOST_KEPT_BY_ALLOCATOR),
         })
     }
 }
