@@ -1,4 +1,6 @@
 use std::io::IsTerminal;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use super::options::{Destination, FamilyOptions, explain_if_empty};
 use super::terminal::{Bar, note};
@@ -66,7 +68,8 @@ impl Args {
                 // A bar would be torn by lines on the same terminal, and cannot know where a limit falls.
                 let quiet = self.limit.is_some()
                     || (self.destination.output.is_none() && std::io::stdout().is_terminal());
-                let progress: Box<dyn Progress> = if quiet { Box::new(()) } else { Box::new(Bar::new()) };
+                let progress: Box<dyn Progress> =
+                    if quiet { Box::new(Vigil::new()) } else { Box::new(Bar::new()) };
                 search.write(
                     if self.diagrams { Listing::Diagrams } else { Listing::Distinct },
                     self.limit,
@@ -76,5 +79,28 @@ impl Args {
             }
             Ok(Status::Done)
         })
+    }
+}
+
+/// Stands in for a bar, and speaks once if the first tour is long in coming.
+struct Vigil(Mutex<Option<Instant>>);
+
+impl Vigil {
+    const PATIENCE: Duration = Duration::from_secs(5);
+
+    fn new() -> Self {
+        Self(Mutex::new(Some(Instant::now())))
+    }
+}
+
+impl Progress for Vigil {
+    fn advance(&self, tours: u64) {
+        let Ok(mut began) = self.0.lock() else { return };
+        if began.take_if(|began| tours > 0 || began.elapsed() > Self::PATIENCE).is_some() && tours == 0 {
+            note!(
+                "Note: no tour yet. The search goes on until it finds one or has tried everything; \
+                 `tourcat solve` seeks one by other means, within a time limit."
+            );
+        }
     }
 }

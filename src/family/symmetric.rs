@@ -1,7 +1,7 @@
 //! Required symmetry, as the subgroups that a tour may be invariant under.
 
 use super::{Colours, Family, Kind, Pattern};
-use crate::board::{Symmetry, Transform};
+use crate::board::{Cell, Symmetry, Transform};
 use crate::words::keywords;
 
 keywords! {
@@ -72,29 +72,34 @@ impl Family {
         subgroups
     }
 
-    /// A necessary condition for `g`, which is not the identity, to map a tour onto itself. It
-    /// must either slide the tour along itself, or reverse it about two points, each a fixed cell
-    /// or the middle of a move. An open tour can only be reversed, about one such point.
+    /// A necessary condition for `g`, which is not the identity, to map a tour onto itself.
     pub(crate) fn may_be_fixed_by(&self, g: Symmetry, colours: &Colours) -> bool {
-        let (board, first) = (&self.board, self.board.first_cell());
-        let fixed = board.cells().filter(|&cell| g.apply(cell) == cell).count();
-        let reverses_a_move =
-            || board.cells().any(|cell| board.step_between(&self.piece, cell, g.apply(cell)).is_some());
-        let reverses_about = |points: usize| {
-            board.cells().all(|cell| g.apply(g.apply(cell)) == cell)
-                && (fixed == points || (fixed < points && reverses_a_move()))
-        };
-        let slides = || {
-            let order = g.orbit(first).count();
-            let keeps_colour = colours.sign(first) == colours.sign(g.apply(first));
-            board.cells().all(|cell| g.orbit(cell).count() == order)
-                && (colours.excess().is_none()
-                    || keeps_colour == (board.cell_count() / order).is_multiple_of(2))
-        };
-        match self.kind {
-            Kind::Closed => reverses_about(2) || slides(),
-            Kind::Open => reverses_about(1),
-            Kind::Pseudo => true,
-        }
+        self.pivot_counts(g, colours).next().is_some()
+    }
+
+    /// How many *pivots*, or moves whose cells `g` exchanges, a tour that it fixes may have.
+    ///
+    /// It must either slide a circuit that it fixes along itself, or reverse it about two points, each
+    /// a fixed cell or the middle of a pivot. An open tour can only be reversed, about one such point.
+    pub(crate) fn pivot_counts(&self, g: Symmetry, colours: &Colours) -> impl Iterator<Item = usize> + use<> {
+        let (board, piece, kind, first) = (&self.board, &self.piece, self.kind, self.board.first_cell());
+        let is_fixed = |&cell: &Cell| g.apply(cell) == cell;
+        let returns = |&cell: &Cell| g.apply(g.apply(cell)) == cell;
+        let is_on_pivot = |&cell: &Cell| board.step_between(piece, cell, g.apply(cell)).is_some();
+        let (fixed, can_reverse) = (board.cells().filter(is_fixed), board.cells().all(|cell| returns(&cell)));
+        let can_stand = fixed.clone().flat_map(|cell| board.targets(piece, cell)).any(|cell| is_fixed(&cell));
+        let order = g.orbit(first).count();
+        let keeps_colour = colours.sign(first) == colours.sign(g.apply(first));
+        let can_slide = (colours.excess().is_none()
+            || keeps_colour == (board.cell_count() / order).is_multiple_of(2))
+            && kind == Kind::Closed
+            && board.cells().all(|cell| g.orbit(cell).count() == order);
+        let (fixed, most) = (fixed.count(), board.cells().filter(returns).filter(is_on_pivot).count() / 2);
+        (0..=most).filter(move |&pivots| match kind {
+            Kind::Closed => (can_reverse && fixed + pivots == 2) || (can_slide && pivots == 0),
+            Kind::Open => can_reverse && fixed + pivots == 1,
+            // A circuit along a mirror may be fixed cell by cell.
+            Kind::Pseudo => !can_reverse || can_stand || (fixed + pivots).is_multiple_of(2),
+        })
     }
 }

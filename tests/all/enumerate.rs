@@ -118,6 +118,12 @@ fn the_first_tours_of_long_boards_are_found() {
         "board=3x85 wrap=cylinder",
         "board=4x63 wrap=cylinder",
         "board=7x15 wrap=cylinder",
+        "board=12x12 piece=giraffe",
+        "board=7x13 wrap=cylinder piece=3,4",
+        "board=16x16 piece=zebra kind=open",
+        "board=11x11 kind=open from_cell=c3 symmetric=half-turn",
+        "board=10x10 wrap=torus piece=zebra symmetric=any",
+        "board=3x29 wrap=torus kind=pseudo symmetric=half-turn",
     ] {
         let search = Search::new(&family(fields)).unwrap();
         assert_eq!(
@@ -166,6 +172,7 @@ fn an_empty_family_says_why() {
         ("--board 7x7", "colour"),
         ("--board 12x12 --symmetric quarter-turn", "symmetry"),
         ("--board 3x3 --kind open", "b2"),
+        ("--board 5x15 --piece king --kind pseudo --symmetric half-turn", "symmetry"),
     ] {
         let run = desk.run(&format!("enumerate --count --format csv {options}"));
         assert_eq!((run.code, run.out.as_str()), (0, "diagrams,distinct_tours\n0,0\n"));

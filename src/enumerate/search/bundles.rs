@@ -13,21 +13,8 @@ pub struct Bundles {
 }
 
 impl Bundles {
-    /// One partition for each position of a symmetry that may have tours of its own: a position
-    /// whose tours all belong to an earlier one is left out.
-    pub fn of_positions(graph: &Graph, positions: &[Subgroup]) -> Vec<Self> {
-        let mut all: Vec<Self> = positions.iter().map(|subgroup| Self::new(graph, subgroup)).collect();
-        all.sort_by_key(|partition| std::cmp::Reverse(partition.bundles.len()));
-        let mut kept: Vec<Self> = Vec::new();
-        for partition in all {
-            if !kept.iter().any(|finer| finer.refines(&partition)) {
-                kept.push(partition);
-            }
-        }
-        kept
-    }
-
-    fn new(graph: &Graph, generators: &Subgroup) -> Self {
+    /// The orbits of the subgroup with these `generators`.
+    pub fn new(graph: &Graph, generators: &Subgroup) -> Self {
         let images: Vec<Vec<MoveId>> = generators.iter().map(|&g| graph.permutation(g)).collect();
         let crosspatch = graph.family.pattern() == Some(Pattern::Crosspatch);
         let partner = |id: MoveId| {
@@ -76,9 +63,14 @@ impl Bundles {
             .all(|bundle| bundle.windows(2).all(|pair| holds(moves, pair[0]) == holds(moves, pair[1])))
     }
 
-    fn refines(&self, other: &Self) -> bool {
-        let together =
-            |pair: &[MoveId]| other.bundle_of[usize::from(pair[0])] == other.bundle_of[usize::from(pair[1])];
-        self.bundles.iter().all(|bundle| bundle.windows(2).all(together))
+    /// How many bundles there are.
+    pub fn count(&self) -> usize {
+        self.bundles.len()
+    }
+
+    /// Whether a permutation of the moves takes each of these bundles into one of `other`.
+    pub fn map_into(&self, other: &Self, image: &[MoveId]) -> bool {
+        let home = |id: MoveId| other.bundle_of[usize::from(image[usize::from(id)])];
+        self.bundles.iter().all(|bundle| bundle.windows(2).all(|pair| home(pair[0]) == home(pair[1])))
     }
 }

@@ -10,6 +10,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::bits::Bits;
 use super::partial::{Partial, Remainder, Rules};
+use super::scout::Scout;
 
 /// Takes the words of some newly found tours, perhaps none, and may stop the search.
 pub type Drain<'a> = dyn FnMut(&[u64]) -> ControlFlow<()> + 'a;
@@ -17,7 +18,7 @@ pub type Drain<'a> = dyn FnMut(&[u64]) -> ControlFlow<()> + 'a;
 /// The log is drained after this many tours, or this many branchings.
 const DRAIN_EVERY: u64 = 1 << 10;
 const BRANCHINGS_BETWEEN_DRAINS: u64 = 1 << 14;
-/// After so many branchings in vain, a partial tour's other children are worth a closer look,
+/// After so many branchings in vain, a partial tour's other children are shown to the scout,
 /// on a board of more than one word.
 const BRANCHINGS_TO_SUSPECT: u64 = 64;
 
@@ -48,6 +49,7 @@ pub struct Explorer<const C: usize, const M: usize> {
     branchings_drained: u64,
     /// Branchings since a tour was found or the memo grew.
     barren: usize,
+    scout: Scout<C>,
 }
 
 impl<const C: usize, const M: usize> Explorer<C, M> {
@@ -67,6 +69,7 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
             branchings: 0,
             branchings_drained: 0,
             barren: 0,
+            scout: Scout::new(),
         }
     }
 
@@ -106,12 +109,13 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
                 }
                 let suspect_from = self.branchings + BRANCHINGS_TO_SUSPECT;
                 partial.branch(rules, cell, |child| {
-                    let is_suspect = C > 1 && self.branchings > suspect_from && self.found == start;
-                    if is_suspect && child.is_unbalanced(rules) {
-                        ControlFlow::Continue(())
-                    } else {
-                        self.explore(rules, child, drain)
+                    if C > 1 && self.branchings > suspect_from && self.found == start {
+                        self.drain(drain)?;
+                        if self.scout.refutes(rules, child) {
+                            return ControlFlow::Continue(());
+                        }
                     }
+                    self.explore(rules, child, drain)
                 })?;
             }
         }
@@ -154,8 +158,14 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
     #[inline(never)]
     fn drain(&mut self, drain: &mut Drain) -> ControlFlow<()> {
         let (start, count) = (self.place(self.drained), (self.found - self.drained) as usize);
-        self.barren =
-            if count == 0 { self.barren + (self.branchings - self.branchings_drained) as usize } else { 0 };
+        let branchings = self.branchings - self.branchings_drained;
+        if count == 0 {
+            self.barren += branchings as usize;
+            self.scout.pay(branchings);
+        } else {
+            self.barren = 0;
+            self.scout.dismiss();
+        }
         if self.barren > 4 * self.memo.len().max(1 << 16) && size_of_val(&self.memo[..]) < BARREN_MEMO_BYTES {
             // An entry's slot gains a bit, so it is in one of its two copies.
             self.memo.extend_from_within(..);

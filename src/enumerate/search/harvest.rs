@@ -83,20 +83,18 @@ impl<'a> Harvest<'a> {
         outlet: &Outlet<Batch>,
     ) -> ControlFlow<()> {
         let Search { graph, group, positions, .. } = self.search;
-        let sure = group.symmetries.len() - positions[origin.position].unsure.len();
+        let (earlier, position) = (&positions[..origin.position], &positions[origin.position]);
+        let sure = group.symmetries.len() - position.unsure.len() - position.movers.len();
         let usual_diagrams = (group.symmetries.len() / sure) as u64;
         let pseudo = graph.family.kind() == Kind::Pseudo;
         for moves in found.chunks_exact(width) {
-            let diagrams = match group.fixing(ties, moves) {
-                None => continue,
-                Some(0) => usual_diagrams,
-                // A tour with more symmetry than was asked belongs to the first position that it fits.
-                Some(_)
-                    if positions[..origin.position].iter().any(|earlier| earlier.bundles.make_up(moves)) =>
-                {
-                    continue;
+            let Some(fixing) = group.fixing(ties, moves) else { continue };
+            let diagrams = match fixing + position.movers.iter().filter(|&&g| group.fixes(g, moves)).count() {
+                0 => usual_diagrams,
+                more if position.owns(earlier, group, moves) => {
+                    (group.symmetries.len() / (sure + more)) as u64
                 }
-                Some(fixing) => (group.symmetries.len() / (sure + fixing)) as u64,
+                _ => continue,
             };
             let needs_tour = self.encoder.is_some() || self.membership.is_some();
             if pseudo || needs_tour {

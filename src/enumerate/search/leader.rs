@@ -14,6 +14,13 @@ pub struct Tie {
     pub next: MoveId,
 }
 
+impl Tie {
+    /// Before any move is compared.
+    pub fn new(symmetry: usize) -> Self {
+        Self { symmetry, next: 0 }
+    }
+}
+
 enum Standing {
     Ahead,
     Behind,
@@ -62,6 +69,23 @@ impl Group {
             }
         }
         Some(fixing)
+    }
+
+    /// Whether the symmetry at `index` fixes a whole diagram.
+    pub fn fixes(&self, index: usize, moves: &[u64]) -> bool {
+        matches!(self.compare(Tie::new(index), moves, &|_| true), Standing::Tied(_))
+    }
+
+    /// Whether it gives an image that is ahead.
+    pub fn puts_ahead(&self, index: usize, moves: &[u64]) -> bool {
+        matches!(self.compare(Tie::new(index), moves, &|_| true), Standing::Behind)
+    }
+
+    /// That image.
+    pub fn image(&self, index: usize, moves: &[u64]) -> Vec<u64> {
+        let word =
+            |ids: &[MoveId]| ids.iter().rev().fold(0, |word, &id| word << 1 | u64::from(holds(moves, id)));
+        self.images[index].chunks(64).map(word).collect()
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! The general search: any family on up to 256 cells.
 //!
 //! [`tree`] breaks the symmetry and cuts the work into units; an [`explorer`] completes each
-//! unit's [`partial`] tour; and a [`harvest`] turns what it finds into tours.
+//! unit's [`partial`] tour, with a [`scout`] to spare it long dead ends; and a [`harvest`] turns what
+//! it finds into tours.
 
 mod bits;
 mod bundles;
@@ -10,19 +11,22 @@ mod graph;
 mod harvest;
 mod leader;
 mod leads;
+mod lookahead;
 mod partial;
+mod position;
+mod scout;
 mod tracer;
 mod tree;
 
 use std::ops::ControlFlow;
 
-use bundles::Bundles;
 use explorer::Explorer;
 use graph::{Graph, Vertex};
 pub(crate) use harvest::{Batch, Encoder};
 use harvest::{Buffers, Harvest};
 use leader::{Group, Tie};
 use leads::{is_endless, leads};
+use position::Position;
 use tree::{Node, Survey, Tree};
 
 use super::Shard;
@@ -49,14 +53,6 @@ pub struct Estimate {
     pub tours: f64,
     /// Partial tours that a search without a memo would examine.
     pub nodes: f64,
-}
-
-/// One position of the required symmetry. A family that requires none has one.
-#[derive(Debug)]
-struct Position {
-    bundles: Bundles,
-    /// The family's symmetries that need not fix these tours, by index.
-    unsure: Vec<usize>,
 }
 
 /// What is settled before any move.
@@ -147,12 +143,7 @@ impl Search {
         openings: &[Vec<[Cell; 2]>],
     ) -> Self {
         let group = Group::new(&graph, group);
-        let position = |bundles: Bundles| {
-            let unsure =
-                (0..group.images.len()).filter(|&g| !bundles.are_fixed_by(&group.images[g])).collect();
-            Position { bundles, unsure }
-        };
-        let positions = Bundles::of_positions(&graph, positions).into_iter().map(position).collect();
+        let positions = Position::all(&graph, &group, positions);
         let openings = openings
             .iter()
             .map(|moves| moves.iter().map(|cells| cells.map(|cell| graph.vertex(cell))).collect())
@@ -166,7 +157,7 @@ impl Search {
             shard: Shard::WHOLE,
             is_endless: false,
         };
-        let ends = search.leading_ends();
+        let ends = search.possible_ends();
         let at = |position| ends.iter().map(move |&ends| Origin { position, ends });
         search.origins =
             (0..search.positions.len()).flat_map(at).filter(|&origin| search.suits(origin)).collect();
@@ -210,8 +201,9 @@ impl Search {
         progress: &dyn Progress,
         consume: &mut dyn FnMut(&Batch) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let tree = Tree::<C, M, P>::new(self);
+        let mut tree = Tree::<C, M, P>::new(self);
         let survey = tree.survey(32);
+        tree.is_barren = survey.is_barren();
         let parts = f64::from(self.shard.parts());
         // Units are small enough to share out and to buffer, and large enough to pay for both.
         let for_balance = if parts > 1.0 { 500.0 * parts } else { 8.0 };
@@ -244,9 +236,8 @@ impl Search {
         })
     }
 
-    /// The pairs of ends that no theorem rules out and that lead their images. Other kinds than
-    /// open have the one entry `None`.
-    fn leading_ends(&self) -> Vec<Option<[Vertex; 2]>> {
+    /// The pairs of ends that no theorem rules out. Other kinds than open have the one entry `None`.
+    fn possible_ends(&self) -> Vec<Option<[Vertex; 2]>> {
         let (graph, family) = (&self.graph, self.family());
         if family.kind() != Kind::Open {
             return vec![None];
@@ -257,7 +248,6 @@ impl Search {
             (a != b || graph.cells.len() == 1)
                 && (family.ends().allow(a, b) || family.ends().allow(b, a))
                 && family.end_obstruction(&colours, &[a, b]).is_none()
-                && self.group.symmetries.iter().all(|&g| ends <= self.image_of_ends(g, ends))
         };
         let pairs =
             graph.vertices().flat_map(|a| graph.vertices().filter(move |&b| b >= a).map(move |b| [a, b]));
@@ -269,20 +259,21 @@ impl Search {
         [a.min(b), a.max(b)]
     }
 
-    fn keeps_ends(&self, symmetry: usize, origin: Origin) -> bool {
-        origin.ends.is_none_or(|ends| self.image_of_ends(self.group.symmetries[symmetry], ends) == ends)
-    }
-
-    /// Whether the symmetries that must fix the origin's tours keep its ends.
+    /// Whether the symmetries that must fix the origin's tours keep its ends, and they lead their
+    /// images in that position.
     fn suits(&self, origin: Origin) -> bool {
-        let unsure = &self.positions[origin.position].unsure;
-        (0..self.group.symmetries.len())
-            .all(|g| unsure.binary_search(&g).is_ok() || self.keeps_ends(g, origin))
+        let Position { fixers, unsure, .. } = &self.positions[origin.position];
+        origin.ends.is_none_or(|ends| {
+            fixers.iter().all(|&g| self.image_of_ends(g, ends) == ends)
+                && unsure.iter().all(|&g| self.image_of_ends(self.group.symmetries[g], ends) >= ends)
+        })
     }
 
     /// The symmetries that the origin leaves unsettled.
     fn ties(&self, origin: Origin) -> impl Iterator<Item = Tie> {
-        let unsure = self.positions[origin.position].unsure.iter();
-        unsure.filter(move |&&g| self.keeps_ends(g, origin)).map(|&symmetry| Tie { symmetry, next: 0 })
+        let keeps_ends = move |&g: &usize| {
+            origin.ends.is_none_or(|ends| self.image_of_ends(self.group.symmetries[g], ends) == ends)
+        };
+        self.positions[origin.position].unsure.iter().copied().filter(keeps_ends).map(Tie::new)
     }
 }

@@ -14,6 +14,7 @@ use std::ops::ControlFlow;
 use super::bits::Bits;
 use super::bundles::Bundles;
 use super::graph::{Graph, Vertex};
+use super::position::{Pivots, Position};
 use crate::family::Kind;
 
 /// What stays the same while a partial tour of `C` words of cells grows.
@@ -21,19 +22,20 @@ use crate::family::Kind;
 pub struct Rules<'a, const C: usize> {
     pub graph: &'a Graph,
     neighbours: Box<[Bits<C>; 256]>,
+    pub pivots: &'a [Pivots],
     /// `None` when every move stands alone.
     bundles: Option<&'a Bundles>,
-    one_circuit: bool,
+    pub one_circuit: bool,
 }
 
 impl<'a, const C: usize> Rules<'a, C> {
-    pub fn new(graph: &'a Graph, bundles: &'a Bundles) -> Self {
+    pub fn new(graph: &'a Graph, Position { bundles, pivots, .. }: &'a Position) -> Self {
         let mut neighbours = Box::new([Bits::EMPTY; 256]);
         for (set, list) in neighbours.iter_mut().zip(&graph.neighbours) {
             list.iter().for_each(|&vertex| set.insert(vertex));
         }
         let bundles = Some(bundles).filter(|bundles| !bundles.are_single());
-        Self { graph, neighbours, bundles, one_circuit: graph.family.kind() != Kind::Pseudo }
+        Self { graph, neighbours, pivots, bundles, one_circuit: graph.family.kind() != Kind::Pseudo }
     }
 
     #[inline(always)]
@@ -56,7 +58,7 @@ pub struct Remainder<const C: usize> {
 pub struct Partial<const C: usize, const M: usize, const P: usize> {
     pub chosen: Bits<M>,
     pub open: Bits<C>,
-    ends: Bits<C>,
+    pub ends: Bits<C>,
     /// Bit `p` of every open cell's slack, so that all cells are counted down at once.
     slack: [Bits<C>; P],
     mates: [[Vertex; 64]; C],
@@ -126,27 +128,6 @@ impl<const C: usize, const M: usize, const P: usize> Partial<C, M, P> {
         ControlFlow::Continue(())
     }
 
-    /// Whether some part of what is open has two colours that need different numbers of moves. That
-    /// is slow to see, but may otherwise show only at the far end of the board.
-    #[inline(never)]
-    pub fn is_unbalanced(&self, rules: &Rules<C>) -> bool {
-        let mut rest = self.open;
-        while let Some(first) = rest.first() {
-            let (mut wave, mut excess, mut alternates) = (Bits::single(first), 0, true);
-            while !wave.is_empty() {
-                let reached = wave.fold(Bits::EMPTY, |reached, cell| reached | self.options(rules, cell));
-                alternates &= (reached & wave).is_empty();
-                excess = (wave.count() + (wave & !self.ends).count()) as isize - excess;
-                rest = rest & !wave;
-                wave = reached & rest;
-            }
-            if alternates && excess != 0 {
-                return true;
-            }
-        }
-        false
-    }
-
     /// The remainder, if its mates fit.
     #[inline(always)]
     pub fn remainder(&self) -> Option<Remainder<C>> {
@@ -163,7 +144,7 @@ impl<const C: usize, const M: usize, const P: usize> Partial<C, M, P> {
     }
 
     #[inline(always)]
-    fn mate(&self, vertex: Vertex) -> Vertex {
+    pub fn mate(&self, vertex: Vertex) -> Vertex {
         self.mates[usize::from(vertex) / 64 % C][usize::from(vertex) % 64]
     }
 
@@ -173,7 +154,7 @@ impl<const C: usize, const M: usize, const P: usize> Partial<C, M, P> {
     }
 
     #[inline(always)]
-    fn options(&self, rules: &Rules<C>, vertex: Vertex) -> Bits<C> {
+    pub fn options(&self, rules: &Rules<C>, vertex: Vertex) -> Bits<C> {
         rules.neighbours(vertex) & self.open & !Bits::single(self.mate(vertex))
     }
 

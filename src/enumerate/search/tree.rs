@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::graph::{MoveId, Vertex};
 use super::leader::Tie;
+use super::lookahead::Lookahead;
 use super::partial::{Partial, Rules};
 use super::{Origin, Search};
 use crate::random::Random;
@@ -30,6 +31,10 @@ impl Survey {
         self.levels.iter().sum()
     }
 
+    pub fn is_barren(&self) -> bool {
+        1000.0 * self.tours < self.nodes()
+    }
+
     /// The least depth with `units` nodes, or else the one with the most.
     pub fn depth_for(&self, units: f64) -> usize {
         let widest = self.levels.iter().copied().fold(0.0, f64::max);
@@ -42,17 +47,16 @@ pub struct Tree<'a, const C: usize, const M: usize, const P: usize> {
     search: &'a Search,
     /// The rules for each position of the required symmetry.
     pub rules: Vec<Rules<'a, C>>,
+    /// Whether so few branches end in tours that it pays to look ahead at every node.
+    pub is_barren: bool,
 }
 
 impl<'a, const C: usize, const M: usize, const P: usize> Tree<'a, C, M, P> {
     pub fn new(search: &'a Search) -> Self {
         Self {
             search,
-            rules: search
-                .positions
-                .iter()
-                .map(|position| Rules::new(&search.graph, &position.bundles))
-                .collect(),
+            is_barren: false,
+            rules: search.positions.iter().map(|position| Rules::new(&search.graph, position)).collect(),
         }
     }
 
@@ -75,7 +79,7 @@ impl<'a, const C: usize, const M: usize, const P: usize> Tree<'a, C, M, P> {
     /// The roots of disjoint subtrees that hold every leader: the nodes at `depth`, in order.
     pub fn units(&self, depth: usize) -> impl Iterator<Item = Node<C, M, P>> + Send {
         let roots = self.search.origins.iter().flat_map(|&origin| self.roots(origin));
-        roots.flat_map(move |root| self.descend(root, move |_, level| level == depth))
+        self.descend(roots, self.is_barren.then(Lookahead::new), move |_, level| level == depth)
     }
 
     /// The nodes under `unit` at which breaking more symmetry would cost more than it saves: the
@@ -84,21 +88,29 @@ impl<'a, const C: usize, const M: usize, const P: usize> Tree<'a, C, M, P> {
         let cells = self.search.graph.cells.len();
         let crowded =
             move |node: &Node<C, M, P>| node.ties.len() >= 4 && 3 * node.partial.open.count() > 2 * cells;
-        self.descend(unit, move |node, _| {
+        // Without the memo, a dead end among these nodes would be met again under each of them.
+        let lookahead = (self.is_barren || (C > 1 && crowded(&unit))).then(Lookahead::new);
+        self.descend(std::iter::once(unit), lookahead, move |node, _| {
             self.search.is_endless || (self.lead(node).is_none() && !crowded(node))
         })
     }
 
-    /// The first nodes under `top` that are tours or `deep_enough` at their level, in order.
+    /// The first nodes under `tops` that are tours or `deep_enough` at their level, in order,
+    /// less the dead ends that a `lookahead` sees.
     fn descend(
         &self,
-        top: Node<C, M, P>,
+        mut tops: impl Iterator<Item = Node<C, M, P>>,
+        mut lookahead: Option<Box<Lookahead<C>>>,
         deep_enough: impl Fn(&Node<C, M, P>, usize) -> bool,
     ) -> impl Iterator<Item = Node<C, M, P>> {
-        let mut stack = vec![(top, 0)];
+        let mut stack = Vec::new();
         std::iter::from_fn(move || {
             loop {
-                let (node, level) = stack.pop()?;
+                let (node, level): (Node<C, M, P>, _) = stack.pop().or_else(|| Some((tops.next()?, 0)))?;
+                let rules = &self.rules[node.origin.position];
+                if lookahead.as_mut().is_some_and(|ahead| ahead.tighten(rules, node.partial).is_none()) {
+                    continue;
+                }
                 if node.partial.open.is_empty() || deep_enough(&node, level) {
                     return Some(node);
                 }
