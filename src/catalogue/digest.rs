@@ -1,15 +1,24 @@
-//! The hash of a catalogue's rows.
+//! The hash of what a catalogue is of, and of its rows.
 
 use super::columns::{self, COLUMNS};
 use super::error::At;
 use super::rows::angle_cases;
 use super::{Catalogue, Error, Filter, store};
-use crate::enumerate::Tally;
+use crate::enumerate::{Shard, Tally};
 use crate::family::Family;
 use crate::progress::Progress;
 use crate::table::Value;
+use crate::words::join;
 
-/// Appends a value to the text that a digest is the hash of: the rows of `tours` in order, a line
+/// Begins a digest with a line of the family's fields and the shard, so that no part passes for the whole.
+pub(super) fn hasher(family: &Family, shard: Shard) -> blake3::Hasher {
+    let fields = join(family.fields().map(|(_, value)| value.unwrap_or_default()), "\t");
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(format!("{fields}\t{shard}\n").as_bytes());
+    hasher
+}
+
+/// Appends a value to the text that follows: the rows of `tours` in order, a line
 /// each, with a tab between fields and nothing for NULL.
 #[inline]
 pub(super) fn push_field(column: usize, value: &Value, text: &mut String) {
@@ -26,7 +35,8 @@ impl Catalogue {
         mut visit: impl FnMut(&[Value]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         const ROWS_AT_ONCE: u64 = 256;
-        let (mut hasher, mut text, mut tally) = (blake3::Hasher::new(), String::new(), Tally::default());
+        let mut hasher = hasher(&self.record.family, self.record.shard);
+        let (mut text, mut tally) = (String::new(), Tally::default());
         let diagrams = columns::column_of("diagrams");
         self.each_row(&format!("SELECT {} FROM tours ORDER BY number", columns::names()), |row| {
             row.iter().enumerate().for_each(|(column, value)| push_field(column, value, &mut text));
@@ -40,7 +50,7 @@ impl Catalogue {
             visit(row)
         })?;
         let cause = if hasher.update(text.as_bytes()).finalize().to_string() != self.record.digest {
-            "its rows do not match its digest"
+            "its family, shard and rows do not match its digest"
         } else if tally != self.record.tally {
             "its totals do not match its rows"
         } else if !self.has_its_angle_cases()? {

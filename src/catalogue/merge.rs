@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::columns::COLUMNS;
+use super::columns::column_of;
 use super::contents::{Contents, Recorder, append};
 use super::room::Room;
 use super::{Catalogue, Error, Record, store};
@@ -92,8 +92,9 @@ fn read_part(
 ) -> Result<(), Error> {
     const BATCH_BYTES: usize = 1 << 16;
     let (mut recorder, mut records) = (Recorder::new(&record.family), Vec::new());
+    let [number, cells] = ["number", "cells"].map(column_of);
     Catalogue::open(path)?.each_intact_row(progress, |row| {
-        recorder.record(&record.parse(path, &row[0], &row[COLUMNS.len() - 1])?.1, &mut records);
+        recorder.record(&record.parse(path, &row[number], &row[cells])?.1, &mut records);
         if records.len() >= BATCH_BYTES { keep(&std::mem::take(&mut records)) } else { Ok(()) }
     })?;
     keep(&records)

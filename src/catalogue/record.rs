@@ -24,7 +24,7 @@ pub struct Record {
     pub program_version: String,
     /// How many there are.
     pub tally: Tally,
-    /// The hash of their rows, in hexadecimal.
+    /// The hash of the family, the shard and the rows, in hexadecimal.
     pub digest: String,
 }
 

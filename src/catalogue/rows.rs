@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::columns::{COLUMNS, Entry, definitions};
 use super::contents::Contents;
-use super::digest::push_field;
+use super::digest::{self, push_field};
 use super::{Error, Record};
 use crate::board::Symmetry;
 use crate::classify::Classifier;
@@ -49,6 +49,7 @@ impl Contents {
     /// Visits the rows of `tours` in order, while other threads classify the next ones.
     pub fn each_row(
         &self,
+        shard: Shard,
         progress: &dyn Progress,
         mut visit: impl FnMut(&Row) -> Result<(), Error>,
     ) -> Result<Totals, Error> {
@@ -74,7 +75,8 @@ impl Contents {
                 outlet.send(chunk)
             }
         };
-        let (mut hasher, mut tally, mut groups) = (blake3::Hasher::new(), Tally::default(), BTreeSet::new());
+        let (mut hasher, mut tally, mut groups) =
+            (digest::hasher(&self.family, shard), Tally::default(), BTreeSet::new());
         let outcome = ordered::run((0..self.len()).step_by(ROWS), hire, |mut chunk| {
             let rows = chunk.fields.as_chunks::<{ COLUMNS.len() }>().0;
             let value = |field: &Field| match *field {

@@ -75,7 +75,7 @@ pub(super) fn store(
 
     progress.begin("storing", contents.len() as u64);
     let mut insert = transaction.prepare(&insertion(format > 0)).at(path)?;
-    let totals = contents.each_row(progress, |row| {
+    let totals = contents.each_row(shard, progress, |row| {
         (1..).zip(row).try_for_each(|(place, value)| insert.raw_bind_parameter(place, value)).at(path)?;
         insert.raw_execute().map(drop).at(path)
     })?;

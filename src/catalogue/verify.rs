@@ -74,7 +74,7 @@ impl Catalogue {
         let sql = format!("SELECT {} FROM tours ORDER BY number", columns::names());
         let mut statement = connection.prepare(&sql).at(path)?;
         let mut stored = Stored { catalogue: self, rows: statement.query([]).at(path)?, ahead: None };
-        let totals = contents.each_row(progress, |row| stored.compare(row, report))?;
+        let totals = contents.each_row(record.shard, progress, |row| stored.compare(row, report))?;
         while let Some(row) = stored.next()? {
             report(Finding::of_tour(&row, Departure::Extra, cells(&row)))?;
         }
@@ -158,7 +158,7 @@ fn owned(row: &Row) -> Vec<Value<'static>> {
 }
 
 fn cells(row: &[Value]) -> String {
-    row[COLUMNS.len() - 1].to_string()
+    row[columns::column_of("cells")].to_string()
 }
 
 fn same(row: &Row, expected: &[Value]) -> bool {

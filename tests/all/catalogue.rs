@@ -36,7 +36,8 @@ fn every_method_stores_the_same_content() {
     }
     desk.fails("build --method slants --board 5x6 --db other.sqlite", 2, "6x6");
     let rows = desk.rows("list --columns all").join("\n").replace(',', "\t") + "\n";
-    assert_eq!(digest("tours.sqlite"), [blake3::hash(rows.as_bytes()).to_string()]);
+    let text = format!("6x6\t\tflat\tknight\tclosed\t\t\t\t\t0/1\n{rows}");
+    assert_eq!(digest("tours.sqlite"), [blake3::hash(text.as_bytes()).to_string()]);
 }
 
 #[test]
@@ -235,6 +236,15 @@ fn the_checks_fail_on_a_damaged_catalogue() {
         let desk = Desk::built();
         desk.edit(&format!("UPDATE {change}"));
         desk.fails("export -o csv", 1, cause);
+    }
+
+    for (part, change) in
+        [("--shard 0/2", "shard = '0/1', complete = 1"), ("--symmetric any", "symmetric = NULL")]
+    {
+        let desk = Desk::new();
+        desk.ok(&format!("build --board 3x12 {part}"));
+        desk.edit(&format!("UPDATE catalogue SET {change}"));
+        desk.fails("export -o csv", 1, "do not match its digest");
     }
 
     let desk = Desk::new();
