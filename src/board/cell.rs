@@ -17,6 +17,9 @@ use super::BoardError;
 pub struct Cell(u32);
 
 impl Cell {
+    /// The bottom left corner.
+    pub const A1: Self = Self::new(0, 0);
+
     /// The cell on `file` and `rank`, both counted from 0 at the bottom left.
     pub const fn new(file: u16, rank: u16) -> Self {
         Self((rank as u32) << 16 | file as u32)
