@@ -71,7 +71,6 @@ impl Transform {
 }
 
 const OBLIQUE: Step = Step::new(1, 2);
-const A1: Cell = Cell::new(0, 0);
 
 /// A transform about the board's centre and then, on a bent board, a shift.
 ///
@@ -98,13 +97,13 @@ impl Symmetry {
 
     /// Whether it moves nothing.
     pub fn is_identity(self) -> bool {
-        self.transform == Transform::Identity && self.origin == A1
+        self.transform == Transform::Identity && self.origin == Cell::A1
     }
 
     /// The image of a cell.
     #[inline(always)]
     pub fn apply(self, cell: Cell) -> Cell {
-        let to = (self.origin - A1) + self.transform.turn(cell - A1);
+        let to = (self.origin - Cell::A1) + self.transform.turn(cell - Cell::A1);
         let round = |to: i32, side: u16| {
             let side = i32::from(side);
             (to + if to < 0 { side } else { 0 } - if to >= side { side } else { 0 }) as u16
@@ -121,8 +120,8 @@ impl Symmetry {
     /// The symmetry that undoes this one.
     pub fn inverse(self) -> Self {
         let transform = Transform::taking(self.transform.turn(OBLIQUE), OBLIQUE);
-        let unshifted = Self { transform, origin: A1, ..self }.apply(self.origin);
-        let negate = Self { transform: Transform::Rotate180, origin: A1, ..self };
+        let unshifted = Self { transform, origin: Cell::A1, ..self }.apply(self.origin);
+        let negate = Self { transform: Transform::Rotate180, origin: Cell::A1, ..self };
         Self { transform, origin: negate.apply(unshifted), ..self }
     }
 
@@ -163,8 +162,12 @@ impl fmt::Display for Symmetry {
 }
 
 impl Board {
-    /// The board's group, the identity first. Symmetries that move every cell alike, as on a
-    /// board of one rank, count once.
+    /// Whether two symmetries move every cell alike. On a very narrow board, different ones may.
+    pub fn confuses(&self, g: Symmetry, h: Symmetry) -> bool {
+        g == h || self.cells().all(|cell| g.apply(cell) == h.apply(cell))
+    }
+
+    /// The board's group, the identity first. Symmetries that it [confuses](Self::confuses) count once.
     pub fn symmetries(&self) -> Vec<Symmetry> {
         let (size, wrap) = (self.size(), self.wrap());
         let turns_sideways = size.is_square() && wrap.joins_files() == wrap.joins_ranks();
@@ -183,7 +186,7 @@ impl Board {
             .filter(|g| self.holes().iter().all(|&hole| !self.contains(g.apply(hole))))
             .collect();
         let idle: Vec<Symmetry> =
-            group[1..].iter().copied().filter(|g| self.cells().all(|cell| g.apply(cell) == cell)).collect();
+            group[1..].iter().copied().filter(|&g| self.confuses(g, group[0])).collect();
         group.retain(|&g| idle.iter().all(|&idle| g < idle.then(g)));
         group
     }

@@ -95,9 +95,7 @@ impl<'a> Group<'a> {
     /// On a very narrow board, a product may be another name for a member.
     fn product(&self, g: Symmetry, h: Symmetry) -> Symmetry {
         let product = g.then(h);
-        let alike = |other: &&Symmetry| {
-            self.family.board().cells().all(|cell| product.apply(cell) == other.apply(cell))
-        };
+        let alike = |&&other: &&Symmetry| self.family.board().confuses(product, other);
         match self.members.binary_search(&product) {
             Ok(_) => product,
             Err(_) => *self.members.iter().find(alike).expect("the symmetries form a group"),

@@ -52,6 +52,7 @@ pub enum CountError {
     NoStarts,
 }
 
+// `#[from]` would make it the source, and its advice to use `count` would be printed too.
 impl From<TooManyCells> for CountError {
     fn from(error: TooManyCells) -> Self {
         Self::TooManyCells(error)

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::{Tour, around};
-use crate::board::{Cell, Symmetry};
+use crate::board::{Board, Cell, Symmetry};
 use crate::family::{Ends, Family, Kind};
 use crate::words::keywords;
 
@@ -68,6 +68,7 @@ impl<'a> Route<'a> {
 /// form among its diagrams. Both obey any required ends.
 #[derive(Clone, Debug)]
 pub struct Canonicaliser {
+    board: Board,
     group: Arc<[Symmetry]>,
     speller: Speller,
     least: Tour,
@@ -82,7 +83,13 @@ impl Canonicaliser {
         let views =
             group.iter().map(|g| g.inverse()).map(|inverse| (inverse, inverse.apply(cells[0]))).collect();
         let speller = Speller { ends: family.ends(), cells, views, written: Vec::new() };
-        Self { group, speller, least: Tour::blank(family), rival: Tour::blank(family) }
+        Self {
+            board: family.board().clone(),
+            group,
+            speller,
+            least: Tour::blank(family),
+            rival: Tour::blank(family),
+        }
     }
 
     /// The family's symmetries.
@@ -140,12 +147,9 @@ impl Canonicaliser {
     /// The indices of symmetries that give each diagram of a tour once, given all the board's
     /// symmetries that fix it: the first of each coset.
     pub fn orientations(&self, fixed_by: &[Symmetry]) -> Vec<usize> {
-        // On a very narrow board, a product may be another name for a member of the group.
-        let alike =
-            |g: Symmetry, h: Symmetry| self.speller.cells.iter().all(|&cell| g.apply(cell) == h.apply(cell));
         let (mut kept, mut covered) = (Vec::new(), Vec::new());
         for (index, &g) in self.group.iter().enumerate() {
-            if !covered.iter().any(|&earlier| alike(g, earlier)) {
+            if !covered.iter().any(|&earlier| self.board.confuses(g, earlier)) {
                 kept.push(index);
                 covered.extend(fixed_by[1..].iter().map(|fixing| fixing.then(g)));
             }

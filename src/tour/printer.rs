@@ -56,14 +56,15 @@ impl Printer {
         label: impl Fn(usize, &mut Vec<u8>),
     ) {
         self.load(tour);
-        let order = self.names.len();
-        let some = (count != order as u64).then(|| {
-            self.canonicaliser.orientations(&tour.fixed_by(self.canonicaliser.group()).collect::<Vec<_>>())
-        });
-        for place in 0..some.as_ref().map_or(order, Vec::len) {
-            let symmetry = some.as_ref().map_or(place, |some| some[place]);
+        let mut print = |printer: &mut Self, symmetry| {
             label(symmetry, out);
-            self.image(tour, symmetry, out);
+            printer.image(tour, symmetry, out);
+        };
+        if count == self.names.len() as u64 {
+            (0..self.names.len()).for_each(|symmetry| print(self, symmetry));
+        } else {
+            let fixed_by: Vec<_> = tour.fixed_by(self.canonicaliser.group()).collect();
+            self.canonicaliser.orientations(&fixed_by).into_iter().for_each(|symmetry| print(self, symmetry));
         }
     }
 
