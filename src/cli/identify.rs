@@ -8,7 +8,7 @@ use super::terminal::note;
 use super::{Status, input, usage};
 use crate::catalogue::{self, Catalogue};
 use crate::identify::{Identifier, Identity, Lookup};
-use crate::notation::{Found, Passage, Reader};
+use crate::notation::{Found, Passage, Reader, without_markup};
 use crate::ordered::{self, Outlet};
 use crate::table::{Format, Rows, Table, TableWriter, Value};
 use crate::words::plural;
@@ -142,6 +142,7 @@ impl Clerk<'_> {
                 outlet.send(clerk.identify(&passages).map(|outcomes| clerk.batch(name, &outcomes, blank)))
             }
         };
+        let text = without_markup(&text);
         let mut passages = self.reader.passages(&text);
         let batches = std::iter::from_fn(|| Some(Vec::from_iter(passages.by_ref().take(256))));
         let flow = ordered::run(batches.take_while(|batch| !batch.is_empty()), hire, |batch| {

@@ -3,8 +3,10 @@
 //! Text is cut into [passages](Passage), and each into tokens. Those are tried as lists and as grids
 //! until a [`Reading`] is a tour.
 
+mod blanks;
 mod grids;
 mod lists;
+mod markup;
 mod numbering;
 mod passage;
 mod reader;
@@ -13,6 +15,7 @@ mod tokens;
 mod writer;
 
 pub use grids::UnevenRow;
+pub use markup::without_markup;
 pub use passage::{Found, Passage};
 pub use reader::Reader;
 pub use reading::{Expectation, Misreading, Notation, Reading};

@@ -2,8 +2,10 @@
 //!
 //! A tour is a line, or a paragraph, or else the whole text, and which it is shows in what can be read.
 
+use std::collections::HashSet;
+
 use super::tokens::Token;
-use super::{Misreading, Reader, Reading};
+use super::{Misreading, Reader, Reading, without_markup};
 
 /// Some whole lines of a text.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +55,26 @@ impl<'a> Passage<'a> {
         })
     }
 
+    /// Grids with nothing between them: the next begins at a line whose numbers have mostly been seen.
+    fn stacked(self) -> impl Iterator<Item = Self> {
+        let (mut lines, mut at) = (self.lines().peekable(), 0);
+        std::iter::from_fn(move || {
+            let (line, start, mut seen) = (lines.peek()?.line, at, HashSet::new());
+            let mut is_new = |row: &Self| {
+                let numbers =
+                    row.text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+                let balance: isize =
+                    numbers.clone().map(|number| if seen.contains(number) { -1 } else { 1 }).sum();
+                seen.extend(numbers);
+                balance >= 0
+            };
+            while let Some(row) = lines.next_if(&mut is_new) {
+                at += row.text.len();
+            }
+            Some(Self { line, text: &self.text[start..at], is_whole: false })
+        })
+    }
+
     fn between(self, is_gap: fn(&str) -> bool) -> impl Iterator<Item = Self> {
         let (mut lines, mut at) = (self.lines().peekable(), 0);
         std::iter::from_fn(move || {
@@ -72,13 +94,13 @@ impl Reader {
     /// Every tour in `text`, and every fault. There is at least one or the other.
     pub fn read_all(&mut self, text: &str) -> Vec<Found> {
         let mut found = Vec::new();
-        for passage in self.passages(text) {
+        for passage in self.passages(&without_markup(text)) {
             self.read_passage(passage, &mut found);
         }
         found
     }
 
-    /// Cuts `text` into passages that can be read apart.
+    /// Cuts `text`, which is [`without_markup`], into passages that can be read apart.
     pub fn passages<'a>(&self, text: &'a str) -> impl Iterator<Item = Passage<'a>> + Send + use<'a> {
         let (whole, mut reader) = (Passage { line: 1, text, is_whole: true }, self.clone());
         let mut parts = whole.paragraphs().flat_map(move |paragraph| {
@@ -110,14 +132,11 @@ impl Reader {
     pub fn read_passage(&mut self, passage: Passage, found: &mut Vec<Found>) {
         let reading = self.read(passage.text);
         let (is_prose, has_words) = (self.was_prose(&reading), self.tokens.contains(&Token::Word));
-        if reading.is_err() && passage.is_longer_than(1) && self.sample(passage.lines()).0 > 0 {
-            passage.lines().for_each(|line| self.read_passage(line, found));
-        } else if reading.is_err()
-            && passage.sections().nth(1).is_some()
-            && self.sample(passage.sections()).0 > 0
-        {
-            passage.sections().for_each(|section| self.read_passage(section, found));
-        } else if !is_prose || passage.is_whole {
+        let was_cut = reading.is_err()
+            && (self.read_parts(|| passage.lines(), found)
+                || self.read_parts(|| passage.sections(), found)
+                || self.read_parts(|| passage.sections().flat_map(Passage::stacked), found));
+        if !was_cut && (!is_prose || passage.is_whole) {
             let reading =
                 reading.and_then(|reading| if is_prose { Err(Misreading::Nothing) } else { Ok(reading) });
             // `tourcat show` prints a tour as a grid and again as cells.
@@ -129,6 +148,19 @@ impl Reader {
                 found.push(Found { line: passage.line, reading });
             }
         }
+    }
+
+    /// Appends what the `parts` of a passage hold, if there are several and a tour is among the first.
+    fn read_parts<'a, Parts: Iterator<Item = Passage<'a>>>(
+        &mut self,
+        parts: impl Fn() -> Parts,
+        found: &mut Vec<Found>,
+    ) -> bool {
+        let are_tours = parts().nth(1).is_some() && self.sample(parts()).0 > 0;
+        if are_tours {
+            parts().for_each(|part| self.read_passage(part, found));
+        }
+        are_tours
     }
 
     /// How many tours, and how many faults, the first few of `parts` hold.

@@ -46,16 +46,18 @@ impl Reader {
         self.failure = (0, Misreading::Nothing);
         let found = self.read_tokens(&tokens).or_else(|| {
             let mut others = Vec::new();
-            [Dialect::BlanksAreHoles, Dialect::LettersAreFiles].into_iter().find_map(|dialect| {
-                tokenise(text, dialect, &mut others);
-                match dialect {
-                    _ if others == tokens => None,
-                    Dialect::BlanksAreHoles => {
-                        self.as_grid(&others).map(|reading| self.unless_cut_short(reading))
+            [Dialect::BlanksAreHoles, Dialect::GapsAreHoles, Dialect::LettersAreFiles].into_iter().find_map(
+                |dialect| {
+                    tokenise(text, dialect, &mut others);
+                    match dialect {
+                        _ if others == tokens => None,
+                        Dialect::BlanksAreHoles | Dialect::GapsAreHoles => {
+                            self.as_grid(&others).map(|reading| self.unless_cut_short(reading))
+                        }
+                        _ => self.read_tokens(&others),
                     }
-                    _ => self.read_tokens(&others),
-                }
-            })
+                },
+            )
         });
         self.tokens = tokens;
         found.unwrap_or_else(|| Err(std::mem::replace(&mut self.failure.1, Misreading::Nothing)))

@@ -1,5 +1,6 @@
 //! Cuts text into the few things that matter in a tour. All other punctuation only separates.
 
+use super::blanks;
 use crate::board::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,49 +28,22 @@ pub enum Dialect {
     Plain,
     /// An empty field of a table is a hole, and so is a word that stands for one.
     BlanksAreHoles,
+    /// A gap under or over a column of numbers is a hole.
+    GapsAreHoles,
     /// A lone letter is the file of the number after it, as in `a,1` and `a_{1}`.
     LettersAreFiles,
 }
 
-const DELIMITERS: [char; 6] = [',', ';', '\t', '|', '│', '&'];
 const BLANKS: [&str; 8] = ["x", "xx", "_", "__", "na", "nan", "none", "null"];
 
 /// Replaces `tokens` with those of `text`.
 pub fn tokenise(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
     tokens.clear();
     match dialect {
-        Dialect::BlanksAreHoles => text.lines().flat_map(rows).for_each(|row| fields(row, tokens)),
+        Dialect::BlanksAreHoles => blanks::in_fields(text, tokens),
+        Dialect::GapsAreHoles => blanks::in_columns(text, tokens),
         _ => scan(text, dialect, tokens),
     }
-}
-
-/// A row also ends at LaTeX's `\\`, and at a semicolon within MATLAB's brackets.
-fn rows(line: &str) -> impl Iterator<Item = &str> {
-    line.split(if line.contains('[') && line.contains(';') { ";" } else { "\\\\" })
-}
-
-/// Adds the tokens of one row of a table, with a hole for each empty field.
-fn fields(row: &str, tokens: &mut Vec<Token>) {
-    let start = tokens.len();
-    // A list in brackets has no empty fields.
-    let delimiter = DELIMITERS.into_iter().find(|&delimiter| row.contains(delimiter) && !row.contains(']'));
-    for field in row.split(delimiter.unwrap_or('\n')) {
-        scan(field, Dialect::BlanksAreHoles, tokens);
-        tokens.extend(
-            (delimiter.is_some() && field.trim().trim_matches('"').is_empty()).then_some(Token::Hole),
-        );
-    }
-    // Columns may have names like V1 and V2.
-    let mut files = tokens[start..]
-        .iter()
-        .filter_map(|token| if let Token::Cell(cell) = token { Some(cell.file()) } else { None });
-    if files.next().is_some_and(|first| files.all(|file| file == first)) {
-        tokens[start..]
-            .iter_mut()
-            .filter(|token| matches!(token, Token::Cell(_)))
-            .for_each(|token| *token = Token::Word);
-    }
-    scan("\n", Dialect::Plain, tokens);
 }
 
 /// The end of the run of bytes from `from` on that are `within`.
@@ -82,7 +56,8 @@ fn is_in_word(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || *byte == b'_'
 }
 
-fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
+/// Adds the tokens of `text`, but none for what is left blank.
+pub fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
     let (bytes, mut at) = (text.as_bytes(), 0);
     while let Some(&byte) = bytes.get(at) {
         let start = at;
@@ -100,6 +75,10 @@ fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
                     Dialect::BlanksAreHoles if is_blank(&text[start..at]) => tokens.push(Token::Hole),
                     Dialect::LettersAreFiles if let Some((cell, end)) = parted_cell(text, start, at) => {
                         tokens.push(Token::Cell(cell));
+                        at = end;
+                    }
+                    _ if let Some(end) = size_argument(text, start, at) => {
+                        tokens.push(Token::Word);
                         at = end;
                     }
                     // A function, such as numpy's int64.
@@ -186,6 +165,18 @@ fn aside(bytes: &[u8], start: usize) -> Option<usize> {
         _ => false,
     };
     is_aside.then_some(close + 1)
+}
+
+/// The end of the size that the word from `start` to `end` gives a matrix, as in R's `nrow = 6` and
+/// numpy's `reshape(6, 6)`.
+#[inline]
+fn size_argument(text: &str, start: usize, end: usize) -> Option<usize> {
+    let is_in_size: fn(&u8) -> bool = match &text[start..end] {
+        "nrow" | "ncol" => |byte| b" =0123456789".contains(byte),
+        "reshape" => |byte| b" (,-0123456789".contains(byte),
+        _ => return None,
+    };
+    Some(run(text.as_bytes(), end, is_in_size))
 }
 
 fn is_blank(word: &str) -> bool {

@@ -81,6 +81,19 @@ fn spellings(tour: &Tour) -> Vec<String> {
             lines(&plain, &|n, row| format!("\"{}\",{}", n + 1, row.join(",")))
         ),
         lines(&ranks(tour, |place| format!("np.int64({place})")), &|_, row| format!("[{}]", row.join(", "))),
+        format!(
+            "<h1>Tour 7</h1>\n<style>td {{ width: 30px; color: #a1b3c5 }}</style>\n<TABLE border=1>\n{}\n</TABLE>",
+            lines(&plain, &|_, row| format!(
+                "<tr>\n\n<td class=\"c1\">{}</td></tr>",
+                row.join("</td>\n<td width=30>")
+            ))
+            .replace("--", "&#160;")
+        ),
+        format!(
+            "{{| class=\"wikitable\" border=1\n|+ Tour 7\n{}\n|}}",
+            lines(&plain, &|_, row| format!("|-\n| width=30 | {}", row.join(" || "))).replace("--", "")
+        ),
+        lines(&plain, &|_, row| join(row.iter().map(|entry| format!("{entry:>4}")), "").replace("--", "  ")),
         join(cells, "").to_uppercase(),
         format!("My tour number 7\n{}", join(cells.chunks(5).map(|cells| join(cells, "-")), "-\n")),
         join(cells.iter().enumerate().map(|(step, cell)| format!("Step {}: go to {cell}", step + 1)), "\n"),
@@ -175,6 +188,25 @@ fn a_vector_that_r_has_wrapped_is_one_list() {
 }
 
 #[test]
+fn the_size_of_a_matrix_is_not_among_its_numbers() {
+    let read = |text: &str| Reader::new(Expectation::default()).read(text).unwrap().tour;
+    let numbers = "1, 4, 7, 10, 8, 11, 2, 5, 3, 6, 9, 12";
+    assert_eq!(read(&format!("m <- matrix(c({numbers}), nrow = 3, ncol=4, byrow=TRUE)")), read(numbers));
+    assert_eq!(read(&format!("np.array([{numbers}]).reshape(3, 4)")), read(numbers));
+}
+
+#[test]
+fn each_table_of_a_page_is_found_at_its_line() {
+    let table = "<table>\n<tr><td>1<td>4<td>7<td>10\n<tr><td>8<td>11<td>2<td>5\n<tr><td>3<td>6<td>9<td>12\n</table>\n";
+    let page = format!("<html>\n<p>Two tours\n{table}\n<p>and a slip\n{}</html>", table.replace("12", "13"));
+    let found = Reader::new(Expectation::default()).read_all(&page);
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|found| (found.line, found.reading.is_ok()))),
+        [(4, true), (11, false)]
+    );
+}
+
+#[test]
 fn faults_are_exact() {
     for (text, fault) in [
         ("1 4 7 10\n8 11 2 5\n3 6 9 2", "2 appears twice (c2 and d1) and 12 is missing"),
@@ -211,6 +243,7 @@ fn nothing_beside_a_tour_is_dropped_in_silence() {
         (format!("{grid}\n{list}"), vec![true, true]),
         (format!("{grid}\na1 b3 c5 d7 d8\n"), vec![true, false]),
         (format!("{list}a1 b3\n"), vec![true, false]),
+        (format!("Three tours\n{grid}{}{grid}", grid.replace("12", "13")), vec![true, false, true]),
         (format!("{list}{grid}"), vec![true, false, false, false]),
         (format!("Tour 1\n{grid}Tour 2\n{grid}-----\n{}", grid.replace("12", "13")), vec![true, true, false]),
     ] {
