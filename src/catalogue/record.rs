@@ -76,15 +76,13 @@ impl Record {
                 table.columns.iter().position(|column| column == name).map(|column| row[column].to_string())
             };
             let text = |name: &str| field(name).unwrap_or_default();
+            let count = |name: &str| text(name).parse().map_err(|_| format!("{name} is not a count"));
             Ok(Self {
                 family: Family::from_fields(field)?,
                 shard: text("shard").parse()?,
                 methods: text("methods"),
                 program_version: text("program_version"),
-                tally: Tally {
-                    distinct: text("distinct_tours").parse()?,
-                    diagrams: text("diagrams").parse()?,
-                },
+                tally: Tally { distinct: count("distinct_tours")?, diagrams: count("diagrams")? },
                 digest: text("digest"),
             })
         };

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use clap::builder::NonEmptyStringValueParser;
 
 use super::terminal::note;
 use super::{input, usage};
@@ -218,7 +219,7 @@ pub struct FilterOptions {
     angles: Vec<AngleCode>,
 
     /// Only tours that meet this condition in SQL
-    #[arg(long = "where", value_name = "SQL", allow_hyphen_values = true)]
+    #[arg(long = "where", value_name = "SQL", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
     condition: Option<String>,
 
     /// At most this many tours

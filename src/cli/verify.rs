@@ -20,12 +20,13 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         let catalogue = self.database.open()?;
-        let mut faults = 0u64;
+        let (mut faults, mut is_record_wrong) = (0u64, false);
         let written = self.table.destination.write(|out| {
             let mut writer =
                 TableWriter::new(self.table.format, &["table", "number", "fault", "detail"], out);
             let mut report = |finding: Finding| {
                 faults += 1;
+                is_record_wrong |= finding.table == "catalogue";
                 writer.row(&[
                     finding.table.into(),
                     finding.number.map(Value::Integer).into(),
@@ -72,6 +73,11 @@ impl Args {
                 "{path} has {}. Building it again mends it, and keeps what you have added.",
                 plural(faults, "fault")
             ),
+        }
+        if is_record_wrong {
+            note!(
+                "But if the family or the shard in its table catalogue has been edited, first put that back."
+            );
         }
         Ok(Status::of_check(faults == 0))
     }

@@ -245,6 +245,7 @@ fn the_checks_fail_on_a_damaged_catalogue() {
         desk.ok(&format!("build --board 3x12 {part}"));
         desk.edit(&format!("UPDATE catalogue SET {change}"));
         desk.fails("export -o csv", 1, "do not match its digest");
+        desk.fails("verify", 1, "first put that back");
     }
 
     let desk = Desk::new();
