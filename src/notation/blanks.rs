@@ -19,7 +19,7 @@ fn fields(row: &str, tokens: &mut Vec<Token>) {
     // A list in brackets has no empty fields.
     let delimiter = DELIMITERS.into_iter().find(|&delimiter| row.contains(delimiter) && !row.contains(']'));
     for field in row.split(delimiter.unwrap_or('\n')) {
-        scan(field, Dialect::BlanksAreHoles, tokens);
+        scan(field, Dialect::WordsAreHoles, tokens);
         tokens.extend(
             (delimiter.is_some() && field.trim().trim_matches('"').is_empty()).then_some(Token::Hole),
         );

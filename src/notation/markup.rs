@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use html5gum::{DefaultEmitter, Token, Tokenizer};
+
 /// The text without its markup, if it has a table in HTML or in MediaWiki's notation. Each table
 /// becomes a paragraph, which begins on the line that it did if there is room above it.
 ///
@@ -35,29 +37,48 @@ enum Place {
 struct Page {
     text: String,
     place: Place,
-    /// The ends of lines that have been read, less those written.
-    lines_behind: isize,
+    lines_read: usize,
+    lines_written: usize,
+    /// Whether a line is to end before the next word, unless that is the first of a cell.
+    is_broken: bool,
 }
 
 impl Page {
     fn html(&mut self, source: &str) {
-        for piece in source.split('<') {
-            let is_tag = piece.starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c));
-            let (tag, content) = piece.split_once('>').filter(|_| is_tag).unwrap_or(("", piece));
-            self.lines_behind += tag.matches('\n').count() as isize;
-            let name = tag.split(char::is_whitespace).next().unwrap_or(tag).to_ascii_lowercase();
-            match name.as_str() {
-                "table" => self.part(Place::Top),
-                "/table" => self.part(Place::Outside),
-                "tr" => self.row(),
-                "td" | "th" => self.cell(),
-                "br" | "br/" | "p" | "div" | "li" if self.is_in_line() => self.end_line(),
-                _ => self.space(),
-            }
-            let is_shown = !matches!(name.as_str(), "script" | "style");
-            for line in content.split_inclusive('\n') {
-                self.write(if is_shown { line } else { "" });
-                self.pass_line_end(line);
+        const MOST_SPANNED: usize = 100;
+        let mut emitter = DefaultEmitter::<usize>::new_with_span();
+        emitter.naively_switch_states(true);
+        let (mut ends, mut is_code) = (source.match_indices('\n').enumerate().peekable(), false);
+        for Ok(token) in Tokenizer::new_with_emitter(source, emitter) {
+            match token {
+                Token::StartTag(tag) => {
+                    while let Some((earlier, _)) = ends.next_if(|(_, (at, _))| *at < tag.span.end) {
+                        self.lines_read = earlier + 1;
+                    }
+                    is_code = matches!(&tag.name[..], b"script" | b"style");
+                    let span = tag
+                        .attributes
+                        .get(&b"colspan"[..])
+                        .and_then(|span| str::from_utf8(span).ok()?.parse().ok());
+                    match &tag.name[..] {
+                        b"table" => self.part(Place::Top),
+                        b"tr" => self.row(),
+                        b"td" | b"th" => {
+                            (0..span.unwrap_or(1).clamp(1, MOST_SPANNED)).for_each(|_| self.cell())
+                        }
+                        b"br" | b"p" | b"div" | b"li" => self.is_broken = true,
+                        _ => self.space(),
+                    }
+                }
+                Token::EndTag(tag) if &tag.name[..] == b"table" => self.part(Place::Outside),
+                Token::EndTag(_) => is_code = false,
+                Token::String(text) if !is_code => {
+                    for line in String::from_utf8_lossy(&text).split_inclusive('\n') {
+                        self.write(line);
+                        self.pass_line_end(line);
+                    }
+                }
+                _ => {}
             }
         }
     }
@@ -74,7 +95,7 @@ impl Page {
                     for cell in line.trim_start()[1..].split("||").flat_map(|cells| cells.split("!!")) {
                         self.cell();
                         // What comes before a bar is the cell's style.
-                        self.write(cell.rsplit('|').next().unwrap_or(cell));
+                        self.write(&cell.rsplit('|').next().unwrap_or(cell).replace("&nbsp;", ""));
                     }
                 }
                 _ => self.write(line),
@@ -83,14 +104,17 @@ impl Page {
         }
     }
 
-    /// Adds the words of part of a line. An entity, such as `&nbsp;`, only parts them.
+    /// Adds the words of part of a line.
     fn write(&mut self, text: &str) {
-        for (place, piece) in text.split('&').enumerate() {
-            let is_entity = |(name, _): &(&str, &str)| place > 0 && !name.contains(' ');
-            let rest = piece.split_once(';').filter(is_entity).map_or(piece, |(_, rest)| rest);
-            for c in (place > 0).then_some(' ').into_iter().chain(rest.chars()) {
-                if c.is_whitespace() { self.space() } else { self.text.push(c) }
+        for c in text.chars() {
+            if c.is_whitespace() {
+                self.space();
+                continue;
             }
+            if std::mem::take(&mut self.is_broken) && self.has_words() {
+                self.end_line();
+            }
+            self.text.push(c);
         }
     }
 
@@ -100,22 +124,21 @@ impl Page {
 
     /// Within a table, the source's lines mean nothing.
     fn pass_line_end(&mut self, line: &str) {
-        self.lines_behind += isize::from(line.ends_with('\n'));
-        if line.ends_with('\n')
-            && self.place == Place::Outside
-            && (self.lines_behind > 0 || self.is_in_line())
-        {
+        self.lines_read += usize::from(line.ends_with('\n'));
+        let is_wanted = self.lines_written < self.lines_read || self.has_words();
+        if line.ends_with('\n') && self.place == Place::Outside && is_wanted {
             self.end_line();
         }
     }
 
-    fn is_in_line(&self) -> bool {
-        self.text.ends_with(|c| c != '\n')
+    /// Whether anything is written in the current line, or in a table the current cell.
+    fn has_words(&self) -> bool {
+        self.text.ends_with(|c| c != '\n' && c != '\t')
     }
 
     fn end_line(&mut self) {
         self.text.push('\n');
-        self.lines_behind -= 1;
+        self.lines_written += 1;
     }
 
     /// Ends a paragraph.
@@ -139,7 +162,7 @@ impl Page {
             Place::RowStart => {}
             Place::Top | Place::Outside => {
                 self.part(Place::Cell);
-                (0..self.lines_behind).for_each(|_| self.end_line());
+                (self.lines_written..self.lines_read).for_each(|_| self.end_line());
             }
         }
     }

@@ -7,6 +7,7 @@ mod blanks;
 mod grids;
 mod lists;
 mod markup;
+mod matrix;
 mod numbering;
 mod passage;
 mod reader;

@@ -135,7 +135,7 @@ impl Reader {
         let was_cut = reading.is_err()
             && (self.read_parts(|| passage.lines(), found)
                 || self.read_parts(|| passage.sections(), found)
-                || self.read_parts(|| passage.sections().flat_map(Passage::stacked), found));
+                || self.read_parts(|| passage.stacked(), found));
         if !was_cut && (!is_prose || passage.is_whole) {
             let reading =
                 reading.and_then(|reading| if is_prose { Err(Misreading::Nothing) } else { Ok(reading) });

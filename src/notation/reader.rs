@@ -6,7 +6,7 @@ use super::grids::{self, Entry, Grid};
 use super::numbering::Numbering;
 use super::reading::{Expectation, Misreading, Notation, Reading, choose};
 use super::tokens::{Dialect, Token, tokenise};
-use super::{STRAYS, lists};
+use super::{STRAYS, lists, matrix};
 use crate::board::{Board, Cell, Size};
 use crate::family::{Family, Kind};
 use crate::tour::{Fault, Tour};
@@ -41,23 +41,20 @@ impl Reader {
 
     /// The one tour that `text` holds; or the fault in the reading that makes the most sense of it.
     pub fn read(&mut self, text: &str) -> Result<Reading, Misreading> {
-        let mut tokens = std::mem::take(&mut self.tokens);
+        let folded = matrix::rows(text);
+        let (text, mut tokens) = (folded.as_deref().unwrap_or(text), std::mem::take(&mut self.tokens));
         tokenise(text, Dialect::Plain, &mut tokens);
         self.failure = (0, Misreading::Nothing);
         let found = self.read_tokens(&tokens).or_else(|| {
             let mut others = Vec::new();
-            [Dialect::BlanksAreHoles, Dialect::GapsAreHoles, Dialect::LettersAreFiles].into_iter().find_map(
-                |dialect| {
-                    tokenise(text, dialect, &mut others);
-                    match dialect {
-                        _ if others == tokens => None,
-                        Dialect::BlanksAreHoles | Dialect::GapsAreHoles => {
-                            self.as_grid(&others).map(|reading| self.unless_cut_short(reading))
-                        }
-                        _ => self.read_tokens(&others),
-                    }
-                },
-            )
+            Dialect::OTHERS.into_iter().find_map(|dialect| {
+                tokenise(text, dialect, &mut others);
+                match dialect {
+                    _ if others == tokens => None,
+                    Dialect::LettersAreFiles => self.read_tokens(&others),
+                    _ => self.as_grid(&others).map(|reading| self.unless_cut_short(reading)),
+                }
+            })
         });
         self.tokens = tokens;
         found.unwrap_or_else(|| Err(std::mem::replace(&mut self.failure.1, Misreading::Nothing)))

@@ -26,12 +26,20 @@ pub const VACANT: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Plain,
-    /// An empty field of a table is a hole, and so is a word that stands for one.
+    /// A word that stands for nothing, such as `NA`, is a hole.
+    WordsAreHoles,
+    /// So is an empty field of a table.
     BlanksAreHoles,
     /// A gap under or over a column of numbers is a hole.
     GapsAreHoles,
     /// A lone letter is the file of the number after it, as in `a,1` and `a_{1}`.
     LettersAreFiles,
+}
+
+impl Dialect {
+    /// All but the plain one, in the order to try them.
+    pub const OTHERS: [Self; 4] =
+        [Self::BlanksAreHoles, Self::WordsAreHoles, Self::GapsAreHoles, Self::LettersAreFiles];
 }
 
 const BLANKS: [&str; 8] = ["x", "xx", "_", "__", "na", "nan", "none", "null"];
@@ -72,13 +80,9 @@ pub fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
             b'a'..=b'z' | b'A'..=b'Z' => {
                 at = run(bytes, at, is_in_word);
                 match dialect {
-                    Dialect::BlanksAreHoles if is_blank(&text[start..at]) => tokens.push(Token::Hole),
+                    Dialect::WordsAreHoles if is_blank(&text[start..at]) => tokens.push(Token::Hole),
                     Dialect::LettersAreFiles if let Some((cell, end)) = parted_cell(text, start, at) => {
                         tokens.push(Token::Cell(cell));
-                        at = end;
-                    }
-                    _ if let Some(end) = size_argument(text, start, at) => {
-                        tokens.push(Token::Word);
                         at = end;
                     }
                     // A function, such as numpy's int64.
@@ -86,7 +90,7 @@ pub fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
                     _ => word(&text[start..at], tokens),
                 }
             }
-            b'_' if dialect == Dialect::BlanksAreHoles => {
+            b'_' if dialect == Dialect::WordsAreHoles => {
                 at = run(bytes, at, |&byte| byte == b'_');
                 tokens.extend(is_blank(&text[start..at]).then_some(Token::Hole));
             }
@@ -165,18 +169,6 @@ fn aside(bytes: &[u8], start: usize) -> Option<usize> {
         _ => false,
     };
     is_aside.then_some(close + 1)
-}
-
-/// The end of the size that the word from `start` to `end` gives a matrix, as in R's `nrow = 6` and
-/// numpy's `reshape(6, 6)`.
-#[inline]
-fn size_argument(text: &str, start: usize, end: usize) -> Option<usize> {
-    let is_in_size: fn(&u8) -> bool = match &text[start..end] {
-        "nrow" | "ncol" => |byte| b" =0123456789".contains(byte),
-        "reshape" => |byte| b" (,-0123456789".contains(byte),
-        _ => return None,
-    };
-    Some(run(text.as_bytes(), end, is_in_size))
 }
 
 fn is_blank(word: &str) -> bool {

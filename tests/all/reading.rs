@@ -188,11 +188,43 @@ fn a_vector_that_r_has_wrapped_is_one_list() {
 }
 
 #[test]
-fn the_size_of_a_matrix_is_not_among_its_numbers() {
-    let read = |text: &str| Reader::new(Expectation::default()).read(text).unwrap().tour;
-    let numbers = "1, 4, 7, 10, 8, 11, 2, 5, 3, 6, 9, 12";
-    assert_eq!(read(&format!("m <- matrix(c({numbers}), nrow = 3, ncol=4, byrow=TRUE)")), read(numbers));
-    assert_eq!(read(&format!("np.array([{numbers}]).reshape(3, 4)")), read(numbers));
+fn a_vector_is_folded_as_its_language_folds_it() {
+    let read = |text: &str| Reader::new(Expectation::default()).read(text).map(|reading| reading.tour);
+    let (rows, columns) = ("1, 4, 7, 10, 8, 11, 2, 5, 3, 6, 9, 12", "1, 8, 3, 4, 11, 6, 7, 2, 9, 10, 5, 12");
+    let tour = read("1 4 7 10\n8 11 2 5\n3 6 9 12").unwrap();
+    for text in [
+        format!("m1 <- matrix(c({rows}), ncol = 4, nrow=3, byrow=TRUE)"),
+        format!("matrix(c({columns}), ncol = 4)"),
+        format!("matrix(data = c({columns}), 3, 4)"),
+        format!("structure(c({}L), dim = c(3L, 4L))", columns.replace(',', "L,")),
+        format!("reshape([{columns}], [], 4)"),
+        format!("np.array([{rows}], dtype=np.int64).reshape(-1, 4)"),
+        format!("np.reshape([{columns}], (3, 4), order='F')"),
+    ] {
+        assert_eq!(read(&text).as_ref(), Ok(&tour), "{text}");
+    }
+}
+
+#[test]
+fn a_hole_is_read_as_programs_write_it() {
+    let read = |text: &str| {
+        let found = Reader::new(Expectation::default()).read_all(text);
+        Vec::from_iter(found.into_iter().map(|found| found.reading.map(|reading| reading.tour)))
+    };
+    let page = |hole: &str| {
+        format!(
+            "<!--[if mso]><x:H>9000</x:H><![endif]--><table><tr><td>1<td>4<td>7<tr><td><p>6</p><td>{hole}<td>2<tr><td>3<td>8<td>5<br></table>"
+        )
+    };
+    let ring = read("1 4 7\n6 - 2\n3 8 5");
+    assert!(matches!(ring[..], [Ok(_)]));
+    for text in ["<br>", "<p>&nbsp;</p>", "&nbsp"].map(page).iter().map(String::as_str).chain([
+        "matrix(c(1,4,7,6,NA,2,3,8,5), nrow=3, byrow=TRUE)",
+        "[1 4 7;\n6 NaN 2;\n3 8 5]",
+        "int b[3][3] = {\n{1,4,7},\n{6,X,2},\n{3,8,5}\n};",
+    ]) {
+        assert_eq!(read(text), ring, "{text}");
+    }
 }
 
 #[test]
@@ -243,6 +275,9 @@ fn nothing_beside_a_tour_is_dropped_in_silence() {
         (format!("{grid}\n{list}"), vec![true, true]),
         (format!("{grid}\na1 b3 c5 d7 d8\n"), vec![true, false]),
         (format!("{list}a1 b3\n"), vec![true, false]),
+        ("array([[1, 4, 7, 10],\n[8, 11, 2, 5],\n[3, 6, 9, 12]])\n".repeat(2), vec![true, true]),
+        (grid.replace('\n', "\n+--+--+\n").repeat(2), vec![true, true]),
+        ("matrix(c(1,8,3,4,11,6,7,2,9,10,5,12), 3)\n".repeat(2), vec![true, true]),
         (format!("Three tours\n{grid}{}{grid}", grid.replace("12", "13")), vec![true, false, true]),
         (format!("{list}{grid}"), vec![true, false, false, false]),
         (format!("Tour 1\n{grid}Tour 2\n{grid}-----\n{}", grid.replace("12", "13")), vec![true, true, false]),
