@@ -88,10 +88,9 @@ impl<'a> Harvest<'a> {
         let usual_diagrams = (group.symmetries.len() / sure) as u64;
         let pseudo = graph.family.kind() == Kind::Pseudo;
         for moves in found.chunks_exact(width) {
-            let Some(fixing) = group.fixing(ties, moves) else { continue };
-            let diagrams = match fixing + position.movers.iter().filter(|&&g| group.fixes(g, moves)).count() {
-                0 => usual_diagrams,
-                more if position.owns(earlier, group, moves) => {
+            let diagrams = match group.fixing(ties, moves) {
+                Some(0) => usual_diagrams,
+                Some(more) if position.owns(earlier, group, moves) => {
                     (group.symmetries.len() / (sure + more)) as u64
                 }
                 _ => continue,

@@ -11,13 +11,20 @@ use crate::board::Symmetry;
 #[derive(Clone, Copy, Debug)]
 pub struct Tie {
     pub symmetry: usize,
-    pub next: MoveId,
+    next: MoveId,
+    /// Whether the image competes with the diagram. If not, it matters only whether they are the same.
+    is_rival: bool,
 }
 
 impl Tie {
-    /// Before any move is compared.
-    pub fn new(symmetry: usize) -> Self {
-        Self { symmetry, next: 0 }
+    /// With an image that may be the leader.
+    pub fn rival(symmetry: usize) -> Self {
+        Self { symmetry, next: 0, is_rival: true }
+    }
+
+    /// With an image that is never ahead.
+    pub fn bystander(symmetry: usize) -> Self {
+        Self { symmetry, next: 0, is_rival: false }
     }
 }
 
@@ -71,14 +78,9 @@ impl Group {
         Some(fixing)
     }
 
-    /// Whether the symmetry at `index` fixes a whole diagram.
-    pub fn fixes(&self, index: usize, moves: &[u64]) -> bool {
-        matches!(self.compare(Tie::new(index), moves, &|_| true), Standing::Tied(_))
-    }
-
-    /// Whether it gives an image that is ahead.
+    /// Whether the symmetry at `index` gives an image of a whole diagram that is ahead of it.
     pub fn puts_ahead(&self, index: usize, moves: &[u64]) -> bool {
-        matches!(self.compare(Tie::new(index), moves, &|_| true), Standing::Behind)
+        matches!(self.compare(Tie::rival(index), moves, &|_| true), Standing::Behind)
     }
 
     /// That image.
@@ -97,7 +99,7 @@ impl Group {
             }
             let ours = holds(moves, next);
             if ours != holds(moves, image) {
-                return if ours { Standing::Ahead } else { Standing::Behind };
+                return if ours || !tie.is_rival { Standing::Ahead } else { Standing::Behind };
             }
             next += 1;
         }

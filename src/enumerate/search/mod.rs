@@ -271,9 +271,12 @@ impl Search {
 
     /// The symmetries that the origin leaves unsettled.
     fn ties(&self, origin: Origin) -> impl Iterator<Item = Tie> {
-        let keeps_ends = move |&g: &usize| {
-            origin.ends.is_none_or(|ends| self.image_of_ends(self.group.symmetries[g], ends) == ends)
-        };
-        self.positions[origin.position].unsure.iter().copied().filter(keeps_ends).map(Tie::new)
+        let Position { unsure, movers, .. } = &self.positions[origin.position];
+        let all = unsure.iter().copied().map(Tie::rival).chain(movers.iter().copied().map(Tie::bystander));
+        all.filter(move |tie| {
+            origin
+                .ends
+                .is_none_or(|ends| self.image_of_ends(self.group.symmetries[tie.symmetry], ends) == ends)
+        })
     }
 }
