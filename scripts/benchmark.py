@@ -36,6 +36,8 @@ ROWS: list[tuple[str, tuple[str, str], str]] = [
     ("enumerate --kind open --limit {0} --diagrams -o {0}.open", ("100000", "1000000"), "10 times the lines"),
     ("identify {}.open --format csv", ("100000", "1000000"), "10 times the lines"),
     ("identify {}.grids --format csv", ("100000", "1000000"), "10 times the labelled 6x6 grids"),
+    ("identify {}.slips --format csv", ("100000", "1000000"), "the same, each with a slip"),
+    ("enumerate --board 14x14 --piece giraffe --limit {}", ("100000", "1000000"), "10 times the lines"),
     ("enumerate --board 9x10 --piece king --limit {}", ("1000000", "10000000"), "10 times the lines"),
     ("enumerate --count --kind open --board {}", ("4x13", "4x14"), "5.4 times the tours"),
     ("enumerate --count --kind pseudo --board {}", ("6x7", "6x8"), "60 times the tours"),
@@ -66,7 +68,10 @@ ROWS: list[tuple[str, tuple[str, str], str]] = [
 
 
 def write_grids(path: Path, count: int) -> None:
-    """Writes 6x6 tours as boards with rank and file labels, with a blank line after each."""
+    """Writes 6x6 tours as boards with rank and file labels, with a blank line after each.
+
+    A second file has the same boards, each with one wrong number.
+    """
     lines = tourcat(["enumerate", "--diagrams"], path.parent).out.splitlines()
     grids = []
     for cells in map(str.split, lines):
@@ -75,8 +80,10 @@ def write_grids(path: Path, count: int) -> None:
             for rank in "654321"
         )
         grids.append("\n".join([*ranks, "     a  b  c  d  e  f", "", ""]))
-    with open(path, "w") as file:
-        file.writelines(itertools.islice(itertools.cycle(grids), count))
+    slips = [grid.replace("17", "18") for grid in grids]
+    for suffix, boards in ((".grids", grids), (".slips", slips)):
+        with open(path.with_suffix(suffix), "w") as file:
+            file.writelines(itertools.islice(itertools.cycle(boards), count))
 
 
 def main() -> None:
@@ -87,11 +94,12 @@ def main() -> None:
     header("Command", "{}", "Jobs", "Smaller", "Larger")
     with tempfile.TemporaryDirectory() as folder:
         for count in (100000, 1000000):
-            write_grids(Path(folder) / f"{count}.grids", count)
+            write_grids(Path(folder) / str(count), count)
         for command, inputs, jobs in ROWS:
             if re.search(only, command):
+                code = 1 if ".slips" in command else 0
                 runs = [
-                    tourcat(shlex.split(command.format(size)), Path(folder), keep_output=False)
+                    tourcat(shlex.split(command.format(size)), Path(folder), keep_output=False, code=code)
                     for size in inputs
                 ]
                 row([f"`{command.replace('{0}', '{}')}`", ", ".join(inputs), jobs, *runs])

@@ -48,10 +48,10 @@ def run(command: list[str], folder: Path, keep_output: bool = True) -> Run:
     return Run(seconds, usage.ru_maxrss * 1024 / 1e6, process.returncode, *texts)
 
 
-def tourcat(arguments: list[str], folder: Path, keep_output: bool = True) -> Run:
-    """Runs a tourcat command that must succeed."""
+def tourcat(arguments: list[str], folder: Path, keep_output: bool = True, code: int = 0) -> Run:
+    """Runs a tourcat command that must exit with `code`."""
     result = run([TOURCAT, *arguments], folder, keep_output)
-    if result.code != 0:
+    if result.code != code:
         raise SystemExit(
             f"tourcat {' '.join(arguments)} exited with {result.code}:\n{result.out}{result.err}"
         )

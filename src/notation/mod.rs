@@ -4,6 +4,7 @@
 //! until a [`Reading`] is a tour.
 
 mod blanks;
+mod flat;
 mod grids;
 mod lists;
 mod markup;

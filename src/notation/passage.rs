@@ -133,6 +133,7 @@ impl Reader {
         let reading = self.read(passage.text);
         let (is_prose, has_words) = (self.was_prose(&reading), self.tokens.contains(&Token::Word));
         let was_cut = reading.is_err()
+            && !self.has_slip
             && (self.read_parts(|| passage.lines(), found)
                 || self.read_parts(|| passage.sections(), found)
                 || self.read_parts(|| passage.stacked(), found));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::grids::{self, Entry, Grid};
+use super::grids::{self, Grid};
 use super::numbering::Numbering;
 use super::reading::{Expectation, Misreading, Notation, Reading, choose};
 use super::tokens::{Dialect, Token, tokenise};
@@ -31,20 +31,31 @@ pub struct Reader {
     family: Option<Arc<Family>>,
     /// The most sensible failure of the current text.
     failure: Failure,
+    /// Whether that text is a grid with just a slip or two, and so no list, nor several tours.
+    pub(super) has_slip: bool,
 }
 
 impl Reader {
     /// A reader of tours like those `expected`.
     pub fn new(expected: Expectation) -> Self {
-        Self { expected, tokens: Vec::new(), family: None, failure: (0, Misreading::Nothing) }
+        Self {
+            expected,
+            tokens: Vec::new(),
+            family: None,
+            failure: (0, Misreading::Nothing),
+            has_slip: false,
+        }
     }
 
     /// The one tour that `text` holds; or the fault in the reading that makes the most sense of it.
     pub fn read(&mut self, text: &str) -> Result<Reading, Misreading> {
+        if !text.is_ascii() && text.contains(|c| narrow(c) != c) {
+            return self.read(&String::from_iter(text.chars().map(narrow)));
+        }
         let folded = matrix::rows(text);
         let (text, mut tokens) = (folded.as_deref().unwrap_or(text), std::mem::take(&mut self.tokens));
         tokenise(text, Dialect::Plain, &mut tokens);
-        self.failure = (0, Misreading::Nothing);
+        (self.failure, self.has_slip) = ((0, Misreading::Nothing), false);
         let found = self.read_tokens(&tokens).or_else(|| {
             let mut others = Vec::new();
             Dialect::OTHERS.into_iter().find_map(|dialect| {
@@ -78,7 +89,7 @@ impl Reader {
             return self.fail(0, Misreading::Mixed).map(Ok);
         }
         self.as_grid(tokens).map(Ok).or_else(|| {
-            let lists = lists::number_lists(tokens);
+            let lists = if self.has_slip { Vec::new() } else { lists::number_lists(tokens) };
             let readings = |list: &Vec<u32>| [self.as_board_numbers(list), self.as_pairs(list)].concat();
             lists.iter().map(readings).find(|readings| !readings.is_empty()).map(choose)
         })
@@ -95,12 +106,12 @@ impl Reader {
         }
     }
 
-    fn allows(&self, notation: Notation) -> bool {
+    pub(super) fn allows(&self, notation: Notation) -> bool {
         self.expected.notation.is_none_or(|expected| expected == notation)
     }
 
     /// Notes a failure, if it makes more sense than any so far.
-    fn fail(&mut self, sense: usize, misreading: impl Into<Misreading>) -> Option<Reading> {
+    pub(super) fn fail(&mut self, sense: usize, misreading: impl Into<Misreading>) -> Option<Reading> {
         if sense > self.failure.0 || self.failure.1 == Misreading::Nothing {
             self.failure = (sense, misreading.into());
         }
@@ -111,7 +122,13 @@ impl Reader {
         if !self.allows(Notation::Grid) || lists::count_cells(tokens) > STRAYS / 2 {
             return None;
         }
-        match grids::find_map(tokens, |grid| self.grid(grid)) {
+        let attempt = |grid: Grid| {
+            let (before, area) = (self.failure.0, grid.rows().len() * grid.width());
+            let reading = self.grid(grid);
+            self.has_slip |= area >= 3 * STRAYS && self.failure.0 > before.max(area - STRAYS - 1);
+            reading
+        };
+        match grids::find_map(tokens, attempt) {
             // A single row is more likely a list than a board of one rank.
             Ok(found) => found.filter(|reading| {
                 reading.tour.size().ranks() > 1
@@ -129,60 +146,7 @@ impl Reader {
         }
     }
 
-    /// Every way in which a flat list is a grid on one line, or the cells by their numbers.
-    fn as_board_numbers(&mut self, list: &[u32]) -> Vec<Reading> {
-        let mut readings = Vec::new();
-        if lists::are_coordinates(list) {
-            return readings;
-        }
-        let entries: Vec<Entry> = list.iter().copied().map(Entry::Number).collect();
-        for size in self.sizes(Notation::Grid, list.len()) {
-            let rows: Vec<&[Entry]> = entries.chunks(size.files().into()).collect();
-            if rows[rows.len() - 1].len() == rows[0].len() {
-                readings.extend(self.grid(Grid::new(&rows)));
-            }
-        }
-        let (base, cell_numbers) = (u32::from(!list.contains(&0)), lists::tidy(list.to_vec()));
-        for size in self.sizes(Notation::CellNumbers, cell_numbers.len() + self.expected.holes.len()) {
-            let files = u32::from(size.files());
-            let cell = |number: &u32| on_page(size, [(number - base) / files, (number - base) % files]);
-            let cells = cell_numbers.iter().map(cell).collect();
-            readings.extend(self.attempt(Notation::CellNumbers, Some(size), &[], &[cells]));
-        }
-        if self.expected.size.is_none() && list.len().isqrt().pow(2) != list.len() {
-            self.fail(list.len() / 4, Misreading::NoSize(list.len()));
-        }
-        readings
-    }
-
-    /// Every way in which a flat list is pairs of coordinates.
-    fn as_pairs(&mut self, list: &[u32]) -> Vec<Reading> {
-        let (Some(pairs), mut readings) = (lists::pairs(list), Vec::new()) else { return Vec::new() };
-        let side = |axis: usize| pairs.iter().map(|pair| pair[axis] as usize + 1).max().unwrap_or(1);
-        let size = self.expected.size.or(Size::new(side(0), side(1)).ok());
-        if let Some(size) = size.filter(|_| self.allows(Notation::RowColumn)) {
-            let cells = pairs.iter().map(|&pair| on_page(size, pair)).collect();
-            readings.extend(self.attempt(Notation::RowColumn, Some(size), &[], &[cells]));
-        }
-        if self.allows(Notation::FileRank) {
-            let cells = pairs.iter().map(|&[file, rank]| Cell::new(line(file), line(rank))).collect();
-            readings.extend(self.attempt(Notation::FileRank, None, &[], &[cells]));
-        }
-        readings
-    }
-
-    /// The boards to try a notation on with so many cells, the squarest and the wider first.
-    fn sizes(&self, notation: Notation, area: usize) -> Vec<Size> {
-        let ranks = (1..=area.isqrt()).rev().filter(|&ranks| area.is_multiple_of(ranks));
-        let mut sizes: Vec<Size> = ranks
-            .flat_map(|ranks| [Size::new(ranks, area / ranks), Size::new(area / ranks, ranks)])
-            .flatten()
-            .collect();
-        sizes.dedup();
-        if self.allows(notation) { self.expected.size.map_or(sizes, |size| vec![size]) } else { Vec::new() }
-    }
-
-    fn grid(&mut self, grid: Grid) -> Option<Reading> {
+    pub(super) fn grid(&mut self, grid: Grid) -> Option<Reading> {
         let size = match Size::new(grid.rows().len(), grid.width()) {
             Ok(size) => size,
             Err(error) => return self.fail(0, error),
@@ -220,13 +184,13 @@ impl Reader {
         reading
     }
 
-    fn legal(&self, size: Size, moves: impl Iterator<Item = [Cell; 2]>) -> usize {
+    pub(super) fn legal(&self, size: Size, moves: impl Iterator<Item = [Cell; 2]>) -> usize {
         let board = Board::rectangle(size).wrapped(self.expected.wrap);
         moves.filter(|&[from, to]| board.step_between(&self.expected.piece, from, to).is_some()).count()
     }
 
     /// Tries circuits as a tour, on the least board that holds them if its size is not known.
-    fn attempt(
+    pub(super) fn attempt(
         &mut self,
         notation: Notation,
         size: Option<Size>,
@@ -267,12 +231,7 @@ impl Reader {
     }
 }
 
-/// A line's number as a cell takes it. One that is too large is off every board.
-fn line(number: u32) -> u16 {
-    number.try_into().unwrap_or(u16::MAX)
-}
-
-/// The cell in a row from the top and a column.
-fn on_page(size: Size, [row, column]: [u32; 2]) -> Cell {
-    Cell::new(line(column), (size.ranks() - 1).checked_sub(line(row)).unwrap_or(line(row)))
+/// The ordinary form of a full-width character, as East Asian keyboards type them.
+fn narrow(c: char) -> char {
+    if ('！'..='～').contains(&c) { char::from((c as u32 - '！' as u32) as u8 + b'!') } else { c }
 }

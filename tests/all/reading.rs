@@ -220,6 +220,7 @@ fn a_hole_is_read_as_programs_write_it() {
     assert!(matches!(ring[..], [Ok(_)]));
     for text in ["<br>", "<p>&nbsp;</p>", "&nbsp"].map(page).iter().map(String::as_str).chain([
         "matrix(c(1,4,7,6,NA,2,3,8,5), nrow=3, byrow=TRUE)",
+        "１，４，７\n６，，２\n３，８，５",
         "[1 4 7;\n6 NaN 2;\n3 8 5]",
         "int b[3][3] = {\n{1,4,7},\n{6,X,2},\n{3,8,5}\n};",
     ]) {
