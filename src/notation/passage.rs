@@ -122,6 +122,9 @@ impl Reader {
             (1, _) => self.read(text).is_ok_and(|all| {
                 !parts.iter().any(|part| self.read(part.text).is_ok_and(|part| part.tour == all.tour))
             }),
+            _ if parts.iter().filter(|part| self.read(part.text).is_err() && self.has_slip).count() > 1 => {
+                false
+            }
             (_, faults) => {
                 faults < 2 || self.read(text).is_ok() || !parts.iter().any(|part| part.is_longer_than(1))
             }
