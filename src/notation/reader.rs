@@ -123,9 +123,13 @@ impl Reader {
             return None;
         }
         let attempt = |grid: Grid| {
-            let (before, area) = (self.failure.0, grid.rows().len() * grid.width());
-            let reading = self.grid(grid);
-            self.has_slip |= area >= 3 * STRAYS && self.failure.0 > before.max(area - STRAYS - 1);
+            let (before, ranks) = (self.failure.0, grid.rows().len());
+            let (reading, area) = (self.grid(grid), ranks * grid.width());
+            // A single row, or rows that are not the board's, may be a list that has been wrapped.
+            self.has_slip |= ranks > 1
+                && area >= 3 * STRAYS
+                && self.failure.0 > before.max(area - STRAYS - 1)
+                && !matches!(self.failure.1, Misreading::OtherSize { .. });
             reading
         };
         match grids::find_map(tokens, attempt) {

@@ -188,6 +188,22 @@ fn a_vector_that_r_has_wrapped_is_one_list() {
 }
 
 #[test]
+fn a_grid_wrapped_at_any_width_is_read_on_the_board_that_is_given() {
+    let family = Family::jelliss();
+    let tour = &tourcat::Search::new(&family).unwrap().tours()[100];
+    let numbers = ranks(tour, |place| (place + 1).to_string()).concat();
+    for width in 1..=numbers.len() {
+        let text = join(numbers.chunks(width).map(|line| line.join(" ")), "\n");
+        let expected = Expectation { size: Some(tour.size()), ..expecting(&family) };
+        assert_eq!(
+            Reader::new(expected).read(&text).map(|reading| reading.tour).as_ref(),
+            Ok(tour),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn a_vector_is_folded_as_its_language_folds_it() {
     let read = |text: &str| Reader::new(Expectation::default()).read(text).map(|reading| reading.tour);
     let (rows, columns) = ("1, 4, 7, 10, 8, 11, 2, 5, 3, 6, 9, 12", "1, 8, 3, 4, 11, 6, 7, 2, 9, 10, 5, 12");
