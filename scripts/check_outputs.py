@@ -162,10 +162,8 @@ def site(folder: Path, page: webdriver.Chrome) -> None:
     tourcat(["build", "--board", "5x6", "--db", "hostile.sqlite"], folder)
     with sqlite3.connect(folder / "hostile.sqlite") as db:
         db.execute("UPDATE tours SET angles = ?1, cells = ?1 WHERE number = 1", [HOSTILE])
-        lines = (
-            "\t".join("" if field is None else str(field) for field in row)
-            for row in db.execute("SELECT * FROM tours")
-        )
+        rows = [db.execute("SELECT * FROM catalogue").fetchone()[1:11], *db.execute("SELECT * FROM tours")]
+        lines = ("\t".join("" if field is None else str(field) for field in row) for row in rows)
         digest = blake3("".join(line + "\n" for line in lines).encode()).hexdigest()
         db.execute("UPDATE catalogue SET methods = ?, digest = ?", [HOSTILE, digest])
     tourcat(["site", "--db", "hostile.sqlite", "--limit", "3", "-o", "hostile"], folder)
