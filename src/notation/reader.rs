@@ -31,7 +31,7 @@ pub struct Reader {
     family: Option<Arc<Family>>,
     /// The most sensible failure of the current text.
     failure: Failure,
-    /// Whether that text is a grid with just a slip or two, and so no list, nor several tours.
+    /// Whether that text is a grid with just a slip or two, and so not several tours.
     pub(super) has_slip: bool,
 }
 
@@ -89,7 +89,7 @@ impl Reader {
             return self.fail(0, Misreading::Mixed).map(Ok);
         }
         self.as_grid(tokens).map(Ok).or_else(|| {
-            let lists = if self.has_slip { Vec::new() } else { lists::number_lists(tokens) };
+            let lists = lists::number_lists(tokens);
             let readings = |list: &Vec<u32>| [self.as_board_numbers(list), self.as_pairs(list)].concat();
             lists.iter().map(readings).find(|readings| !readings.is_empty()).map(choose)
         })
@@ -123,13 +123,9 @@ impl Reader {
             return None;
         }
         let attempt = |grid: Grid| {
-            let (before, ranks) = (self.failure.0, grid.rows().len());
-            let (reading, area) = (self.grid(grid), ranks * grid.width());
-            // A single row, or rows that are not the board's, may be a list that has been wrapped.
-            self.has_slip |= ranks > 1
-                && area >= 3 * STRAYS
-                && self.failure.0 > before.max(area - STRAYS - 1)
-                && !matches!(self.failure.1, Misreading::OtherSize { .. });
+            let (before, area) = (self.failure.0, grid.rows().len() * grid.width());
+            let reading = self.grid(grid);
+            self.has_slip |= area >= 3 * STRAYS && self.failure.0 > before.max(area - STRAYS - 1);
             reading
         };
         match grids::find_map(tokens, attempt) {
