@@ -57,6 +57,12 @@ impl Reader {
     /// The boards to try a notation on with so many cells, the squarest and the wider first.
     /// After the first, they are only those on which the tour's `opening` places make some sense.
     fn sizes(&self, notation: Notation, area: usize, opening: &[u32]) -> Vec<Size> {
+        if !self.allows(notation) {
+            return Vec::new();
+        }
+        if let Some(size) = self.expected.size {
+            return vec![size];
+        }
         let ranks = (1..=area.isqrt()).rev().filter(|&ranks| area.is_multiple_of(ranks));
         let mut sizes: Vec<Size> = ranks
             .flat_map(|ranks| [Size::new(ranks, area / ranks), Size::new(area / ranks, ranks)])
@@ -68,7 +74,7 @@ impl Reader {
             let moves = opening.array_windows().map(|places| places.map(|place| at_place(size, place)));
             Some(size) == squarest || 2 * self.legal(size, moves) + 1 >= opening.len()
         });
-        if self.allows(notation) { self.expected.size.map_or(sizes, |size| vec![size]) } else { Vec::new() }
+        sizes
     }
 }
 
