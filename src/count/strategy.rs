@@ -146,7 +146,7 @@ impl Counter<'_> {
     /// The circuits or covers that answer each question that is there, from one plan.
     fn sweep_for<'a>(
         &self,
-        questions: impl ExactSizeIterator<Item = Option<&'a Question<'a>>>,
+        questions: impl ExactSizeIterator<Item = Option<&'a Question<'a>>> + Send,
         circuits: Circuits,
         weights: Weights,
         seconds: f64,
@@ -160,13 +160,9 @@ impl Counter<'_> {
             uses.push((place, part.only));
             Schedule::new(&part.graph)
         });
-        let censuses = sweep::count(
-            schedules,
-            circuits,
-            weights,
-            Budget { bytes: self.memory, seconds },
-            self.progress,
-        )?;
+        let budget = Budget { bytes: self.memory, seconds };
+        // Within the pool, the many short stages need not each wake a thread and wait for it.
+        let censuses = rayon::scope(|_| sweep::count(schedules, circuits, weights, budget, self.progress))?;
         for ((place, only), mut census) in uses.into_iter().zip(censuses) {
             match only {
                 None => answers[place] = census,

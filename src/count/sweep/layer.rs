@@ -1,6 +1,7 @@
 //! The counts of one stage, and how the next stage's are made from them.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
@@ -8,10 +9,8 @@ use super::block::{Block, Lane, Sums};
 use super::pairings::{self, Operation};
 use super::pattern::Pattern;
 use super::plan::{Patterns, Stage};
+use super::transition::{BLOCK, Transition};
 use super::{Budget, Circuits, Overrun, Weights};
-
-/// The patterns in a block, which is also what a thread takes on at a time.
-const BLOCK: usize = 256;
 
 #[derive(Debug)]
 pub struct Layer {
@@ -35,12 +34,62 @@ impl Meter {
     }
 }
 
-/// One thread's buffers.
-struct Room<'a> {
+/// Each thread's buffers, which last from layer to layer.
+pub struct Rooms(Vec<Mutex<Room>>);
+
+/// Aligned so that no two threads write to one cache line.
+#[repr(align(128))]
+struct Room {
     block: Block,
     sums: Sums,
-    /// What flows into one pattern, each lane with the weight that it arrives with.
-    terms: Vec<(Lane<'a>, Operation)>,
+}
+
+impl Rooms {
+    pub fn new() -> Self {
+        let room = |_| Room { block: Block::new(), sums: Sums::default() }.into();
+        Self((0..rayon::current_num_threads()).map(room).collect())
+    }
+
+    fn own(&self) -> MutexGuard<'_, Room> {
+        self.0[rayon::current_thread_index().unwrap_or(0)].lock().expect("a panic ends the sweep")
+    }
+}
+
+/// A lane that flows into a pattern, with the weight that it arrives with.
+struct Term<'a> {
+    lane: Lane<'a>,
+    operation: Operation,
+    /// The place of the same pattern's previous term.
+    previous: u32,
+}
+
+/// What flows into the patterns of one block.
+struct Inflow<'a> {
+    terms: Vec<Term<'a>>,
+    /// The place of each pattern's last term. A place out of range ends a chain.
+    last: [u32; BLOCK],
+}
+
+impl<'a> Inflow<'a> {
+    #[inline]
+    fn new(from: &'a Layer, transition: &Transition, patterns: &[Pattern], weights: Weights) -> Self {
+        let (mut terms, mut last) = (Vec::with_capacity(4 * patterns.len()), [u32::MAX; BLOCK]);
+        transition.visit_links(patterns, &from.patterns, |choice, link| {
+            let operation = transition.operation(choice, from.patterns[link.source]);
+            for mut lane in from.lanes(link.source) {
+                lane.weight = weights.add(lane.weight, choice.weight);
+                let previous = std::mem::replace(&mut last[usize::from(link.target)], terms.len() as u32);
+                terms.push(Term { lane, operation, previous });
+            }
+        });
+        Self { terms, last }
+    }
+
+    #[inline]
+    fn terms(&self, pattern: usize) -> impl Iterator<Item = &Term<'a>> {
+        let term = |place: u32| self.terms.get(place as usize);
+        std::iter::successors(term(self.last[pattern]), move |later| term(later.previous))
+    }
 }
 
 impl Layer {
@@ -71,53 +120,50 @@ impl Layer {
         circuits: Circuits,
         weights: Weights,
         meter: &Meter,
+        rooms: &Rooms,
     ) -> Result<Self, Overrun> {
         let pairs = stage.patterns.iter().map(|&pattern| circuits.pairs(pattern)).max().unwrap_or(0);
         if pairs > pairings::MAX_PAIRS {
             return Err(Overrun::Width);
         }
-        // A thread has at most three vectors of sums, which is at a meeting.
-        meter.charge(3 * size_of::<u64>() * pairings::count(pairs) * rayon::current_num_threads())?;
-        let room = || Room { block: Block::new(), sums: Sums::default(), terms: Vec::new() };
-        let blocks = stage.patterns.par_chunks(BLOCK).map_init(room, |room, patterns| {
-            self.fill(room, patterns, stage, circuits, weights, meter).map(|()| room.block.take())
-        });
+        // A thread has a vector of sums in its room, and three more at a meeting.
+        meter.charge(4 * size_of::<u64>() * pairings::count(pairs) * rayon::current_num_threads())?;
+        let blocks = stage
+            .patterns
+            .par_chunks(BLOCK)
+            .map(|patterns| self.fill(&mut rooms.own(), patterns, stage, circuits, weights, meter));
         Ok(Self { patterns: stage.patterns.clone(), blocks: blocks.collect::<Result<_, _>>()? })
     }
 
-    fn fill<'a>(
-        &'a self,
-        Room { block, sums, terms }: &mut Room<'a>,
+    #[inline(never)]
+    fn fill(
+        &self,
+        Room { block, sums }: &mut Room,
         patterns: &[Pattern],
         stage: &Stage,
         circuits: Circuits,
         weights: Weights,
         meter: &Meter,
-    ) -> Result<(), Overrun> {
+    ) -> Result<Block, Overrun> {
         const CHARGE_EVERY: usize = 1 << 20;
-        let (mut inflows, mut charged) = (stage.transition.inflows(&self.patterns), 0);
-        for &pattern in patterns {
+        let inflow = Inflow::new(self, &stage.transition, patterns, weights);
+        let (mut charged, mut terms) = (0, Vec::with_capacity(16));
+        for (place, &pattern) in patterns.iter().enumerate() {
             terms.clear();
-            inflows.visit(pattern, |source, choice| {
-                let operation = stage.transition.operation(choice, self.patterns[source]);
-                for mut lane in self.lanes(source) {
-                    lane.weight = weights.add(lane.weight, choice.weight);
-                    terms.push((lane, operation));
-                }
-            });
+            terms.extend(inflow.terms(place));
             if weights != Weights::Unused {
-                terms.sort_unstable_by_key(|(lane, _)| lane.weight);
+                terms.sort_unstable_by_key(|term| term.lane.weight);
             }
             let pairs = circuits.pairs(pattern);
-            for alike in terms.chunk_by(|(a, _), (b, _)| a.weight == b.weight) {
-                alike.iter().for_each(|&(lane, operation)| sums.add(operation, lane, pairings::count(pairs)));
-                block.push_lane(alike[0].0.weight, pairs, sums);
+            for alike in terms.chunk_by(|a, b| a.lane.weight == b.lane.weight) {
+                alike.iter().for_each(|term| sums.add(term.operation, term.lane, pairings::count(pairs)));
+                block.push_lane(alike[0].lane.weight, pairs, sums);
                 if block.bytes() - charged > CHARGE_EVERY {
                     meter.charge(block.bytes() - std::mem::replace(&mut charged, block.bytes()))?;
                 }
             }
             block.end_pattern();
         }
-        meter.charge(block.bytes() - charged)
+        meter.charge(block.bytes() - charged).map(|()| block.take())
     }
 }

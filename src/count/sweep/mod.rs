@@ -15,7 +15,7 @@ mod transition;
 
 use std::collections::BTreeMap;
 
-use layer::{Layer, Meter};
+use layer::{Layer, Meter, Rooms};
 use meeting::Meeting;
 use num_bigint::BigUint;
 use pattern::Pattern;
@@ -121,11 +121,13 @@ pub fn count(
     let steps = stages.iter().map(|stage| stage.entries as u64);
     progress.begin("counting", steps.chain(meetings.iter().map(work_of)).sum());
 
+    let rooms = Rooms::new();
     let mut censuses = vec![Census::new(); meetings.len()];
     let mut layers = BTreeMap::from([(0, Layer::start(stages[0].patterns.clone()))]);
     for (index, stage) in stages.iter().enumerate().skip(1) {
         let held = bytes + layers.values().map(Layer::bytes).sum::<usize>();
-        let layer = layers[&stage.parent].next(stage, circuits, weights, &Meter::new(held, budget))?;
+        let layer =
+            layers[&stage.parent].next(stage, circuits, weights, &Meter::new(held, budget), &rooms)?;
         layers.insert(index, layer);
         progress.advance(stage.entries as u64);
         for &number in &meetings_at[index] {

@@ -29,6 +29,7 @@ pub const fn count(pairs: u8) -> usize {
 
 /// A map from pairings to pairings. Where two ends are named, the lesser is first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(4))] // So that it moves as one word.
 pub enum Operation {
     /// Nothing changes.
     Copy,
@@ -46,7 +47,7 @@ pub enum Operation {
 impl Operation {
     /// Adds the image of `source` to `target`. `pairs` is the number in the source, but for
     /// `Extract` the number in the target.
-    #[inline]
+    #[inline(always)]
     pub fn apply<T: Copy + Into<u64>>(self, pairs: u8, source: &[T], target: &mut [u64]) {
         if self.is_copy() {
             add(&source[..count(pairs)], target);
@@ -88,7 +89,7 @@ impl Operation {
     }
 
     /// Each source index with its target index.
-    #[inline]
+    #[inline(always)]
     fn table(self, pairs: u8) -> &'static [(u16, u16)] {
         const ENDS: usize = 2 * TABULATED as usize + 2;
         type Tables = [[[[OnceLock<Box<[(u16, u16)]>>; ENDS]; ENDS]; 4]; TABULATED as usize + 1];

@@ -1,5 +1,7 @@
 //! The degrees of the frontier's cells, and how a step changes them.
 
+use std::hint::select_unpredictable as select;
+
 use super::pairings::Operation;
 use super::schedule::{Arm, Slot, Step};
 use crate::count::graph::Weight;
@@ -12,6 +14,9 @@ pub struct Pattern(u64);
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
 impl Pattern {
+    /// Above every pattern, since no degree is 3.
+    pub const LIMIT: Self = Self(u64::MAX);
+
     pub fn from_degrees(degrees: impl Iterator<Item = (Slot, u8)>) -> Self {
         Self(degrees.map(|(slot, degree)| u64::from(degree) << (2 * slot)).sum())
     }
@@ -103,6 +108,14 @@ impl Choice {
         Pattern(before.0.wrapping_add(self.change))
     }
 
+    /// Whether `before` comes to less than `bound`. Unlike [`Self::after`], it keeps the order of
+    /// the patterns that do not allow the choice too.
+    #[inline]
+    pub fn is_short_of(&self, before: Pattern, bound: Pattern) -> bool {
+        let added = self.expected.wrapping_add(self.change);
+        u128::from(before.0) + u128::from(added) < u128::from(bound.0) + u128::from(self.expected)
+    }
+
     /// The pattern that the choice takes to `after`, if there is one; and otherwise one that does
     /// not allow it, since a degree that goes below 0 becomes 2 or 3.
     #[inline]
@@ -114,14 +127,15 @@ impl Choice {
     #[inline]
     pub fn operation(&self, before: Pattern) -> Operation {
         let Some([a, b]) = self.link else { return Operation::Copy };
-        let (low, high, after) = (a.min(b), a.max(b), self.after(before));
-        match (before.degree(low), before.degree(high)) {
-            (0, 0) => Operation::Insert(after.end(low), after.end(high)),
-            (0, _) => Operation::Renumber { from: before.end(high), to: after.end(low) },
-            (_, 0) => Operation::Renumber { from: before.end(low), to: after.end(high) },
-            // The last two ends close the one circuit.
-            _ if !after.has_ends() => Operation::Copy,
-            _ => Operation::Join(before.end(low), before.end(high)),
-        }
+        let (low, high) = (a.min(b), a.max(b));
+        let (i, j) = (before.end(low), before.end(high));
+        let [low_is_end, high_is_end] = [low, high].map(|slot| before.degree(slot) == 1);
+        // The last two ends close the one circuit.
+        let join = select(self.after(before).has_ends(), Operation::Join(i, j), Operation::Copy);
+        select(
+            low_is_end,
+            select(high_is_end, join, Operation::Renumber { from: i, to: j.wrapping_sub(1) }),
+            select(high_is_end, Operation::Renumber { from: j, to: i }, Operation::Insert(i, j + 1)),
+        )
     }
 }

@@ -3,7 +3,7 @@
 //! A *stage* is the state after some steps. Halves that begin with the same steps share their
 //! stages, so the stages form a tree: that is how a board shares work with its own mirror image,
 //! and with the longer boards of a sequence. A forward pass finds the patterns that can occur. A
-//! backward pass then keeps only those that lead to a meeting with the other half.
+//! backward pass then drops those that lead to no meeting with the other half, where that pays.
 //!
 //! Along a long board the same steps meet the same sets of patterns again and again. Each set is
 //! held once, and each step is taken from it once, so such a plan stops growing with the length.
@@ -43,6 +43,9 @@ pub struct Plan {
 /// Freed sets stay with the process, unless they are so large that each has its own mapping.
 const MOST_KEPT_BY_ALLOCATOR: usize = 500_000_000;
 
+/// What the backward pass spends on a pattern. Far from a meeting, it would drop too few to repay that.
+const SECONDS_TO_PRUNE: f64 = 3e-8;
+
 /// A set's place in [`Sets`].
 type SetId = usize;
 
@@ -58,12 +61,12 @@ impl Sets {
     fn intern(&mut self, mut patterns: Vec<Pattern>, circuits: Circuits) -> SetId {
         let peers = self.by_length.entry(patterns.len()).or_default();
         peers.iter().copied().find(|&id| *self.all[id].0 == patterns).unwrap_or_else(|| {
-            let entries =
-                patterns.iter().map(|&pattern| pairings::count(circuits.pairs(pattern)) as f64).sum();
+            let entries: u128 =
+                patterns.iter().map(|&pattern| pairings::count(circuits.pairs(pattern)) as u128).sum();
             patterns.shrink_to_fit();
             self.bytes += size_of_val(&patterns[..]);
             peers.push(self.all.len());
-            self.all.push((patterns.into(), entries));
+            self.all.push((patterns.into(), entries as f64));
             self.all.len() - 1
         })
     }
@@ -74,6 +77,11 @@ impl Sets {
 
     fn entries(&self, id: SetId) -> f64 {
         self.all[id].1
+    }
+
+    /// A guess at the time that a stage with this set takes.
+    fn seconds(&self, id: SetId) -> f64 {
+        1.5e-7 * self.patterns(id).len() as f64 + 1e-9 * self.entries(id)
     }
 }
 
@@ -153,7 +161,7 @@ impl Planner {
         self.nodes.push(Node { parent, leg, children: Vec::new() });
 
         let set = self.legs[leg].to;
-        self.seconds += 1.5e-7 * self.sets.patterns(set).len() as f64 + 1e-9 * self.sets.entries(set);
+        self.seconds += self.sets.seconds(set);
         self.budget.check_time(self.seconds)?;
         // Two stages are held at once. The backward pass will discard some counts, mostly near the
         // meeting, where the rest take more than their least room of one byte.
@@ -163,8 +171,8 @@ impl Planner {
 
     /// The leg that takes `step` from a stage.
     fn take(&mut self, stage: usize, step: &Step) -> Result<usize, Overrun> {
-        /// Merging holds about this many copies of a set.
-        const COPIES: usize = 8;
+        /// The targets may be twice as many as the sources, and are held in spans and then whole.
+        const COPIES: usize = 4;
         let &Leg { to: from, fresh, .. } = self.leg(stage);
         let taken = self.legs_from.entry((from, fresh)).or_default();
         if let Some(&known) = taken.iter().find(|&&leg| self.legs[leg].step == *step) {
@@ -207,8 +215,12 @@ impl Planner {
         let mut sources = HashMap::new();
         for (stage, &Node { parent, leg, .. }) in self.nodes.iter().enumerate().skip(1).rev() {
             let more = *sources.entry((leg, needed[stage])).or_insert_with(|| {
-                let found =
-                    self.legs[leg].transition.sources_of(kept.patterns(needed[stage]), possible(parent));
+                let saved = self.sets.seconds(self.legs[leg].to) - kept.seconds(needed[stage]);
+                let found = if saved < SECONDS_TO_PRUNE * possible(stage).len() as f64 {
+                    possible(parent).to_vec()
+                } else {
+                    self.legs[leg].transition.sources_of(kept.patterns(needed[stage]), possible(parent))
+                };
                 kept.intern(found, circuits)
             });
             require(&mut kept, &mut needed[parent], more)?;

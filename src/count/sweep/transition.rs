@@ -2,7 +2,11 @@
 //!
 //! A choice adds a constant to the patterns that allow it, and so keeps them in order. Going either
 //! way across a step is therefore a merge, and cheap enough that no links between stages are stored.
+//!
+//! Whether a pattern allows a choice is close to random. So the loops here write every candidate and
+//! step past only the good ones, which takes no branch.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -12,8 +16,15 @@ use super::pairings::Operation;
 use super::pattern::{Choice, Pattern};
 use super::schedule::Step;
 
-/// A thread takes on this many patterns at a time.
-const CHUNK: usize = 1 << 11;
+/// A thread takes on this many patterns at a time. A byte tells them apart.
+pub const BLOCK: usize = 256;
+
+/// A choice's way from one pattern to another, each given by its place.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Link {
+    pub source: usize,
+    pub target: u8,
+}
 
 #[derive(Debug)]
 pub struct Transition {
@@ -31,8 +42,8 @@ impl Transition {
     /// A pattern with no ends, once any move is made, is the finished circuit, and takes no more.
     #[inline]
     fn allows(&self, choice: &Choice, source: Pattern) -> bool {
-        let finished = !source.has_ends() & !(self.fresh & (source == Pattern::default()));
-        choice.allows(source) & !(finished & choice.moves() & (self.circuits == Circuits::One))
+        let finished = !source.has_ends() && !(self.fresh && source == Pattern::default());
+        choice.allows(source) & !(finished && choice.moves() && self.circuits == Circuits::One)
     }
 
     /// What `choice` does to the pairings of `source`.
@@ -43,13 +54,22 @@ impl Transition {
 
     /// Every pattern that `sources` lead to, in order.
     pub fn targets(&self, sources: &[Pattern]) -> Vec<Pattern> {
-        self.merged(&self.choices, sources)
+        // The targets of a sample cut the rest into spans of about equal size, each merged in the cache.
+        let [first, last] = [Pattern::default(), Pattern::LIMIT];
+        let sample: Vec<Pattern> = sources.iter().copied().step_by(32).collect();
+        let cuts = self.merged(&self.choices, &sample, &(first..last)).into_iter().step_by(64).skip(1);
+        let cuts: Vec<Pattern> = [first].into_iter().chain(cuts).chain([last]).collect();
+        let spans = cuts.par_windows(2).map(|cuts| self.merged(&self.choices, sources, &(cuts[0]..cuts[1])));
+        spans.collect::<Vec<_>>().concat()
     }
 
-    fn merged(&self, choices: &[Choice], sources: &[Pattern]) -> Vec<Pattern> {
+    /// The targets of `choices` within `span`.
+    fn merged(&self, choices: &[Choice], sources: &[Pattern], span: &Range<Pattern>) -> Vec<Pattern> {
         match choices {
             [] => Vec::new(),
             [choice] => {
+                let place = |cut| sources.partition_point(|&source| choice.is_short_of(source, cut));
+                let sources = &sources[place(span.start)..place(span.end)];
                 let (mut targets, mut length) = (vec![Pattern::default(); sources.len()], 0);
                 for &source in sources {
                     targets[length] = choice.after(source);
@@ -60,10 +80,7 @@ impl Transition {
             }
             _ => {
                 let (first, second) = choices.split_at(choices.len() / 2);
-                let (first, second) = (|| self.merged(first, sources), || self.merged(second, sources));
-                let (first, second) =
-                    if sources.len() > CHUNK { rayon::join(first, second) } else { (first(), second()) };
-                union(&first, &second)
+                union(&self.merged(first, sources, span), &self.merged(second, sources, span))
             }
         }
     }
@@ -71,11 +88,8 @@ impl Transition {
     /// Those of `sources` that lead to any of `targets`.
     pub fn sources_of(&self, targets: &[Pattern], sources: &[Pattern]) -> Vec<Pattern> {
         let leads: Vec<AtomicBool> = sources.iter().map(|_| false.into()).collect();
-        targets.par_chunks(CHUNK).for_each(|targets| {
-            let mut inflows = self.inflows(sources);
-            for &target in targets {
-                inflows.visit(target, |source, _| leads[source].store(true, Relaxed));
-            }
+        targets.par_chunks(BLOCK).for_each(|targets| {
+            self.visit_links(targets, sources, |_, link| leads[link.source].store(true, Relaxed));
         });
         sources
             .iter()
@@ -84,39 +98,42 @@ impl Transition {
             .collect()
     }
 
-    pub fn inflows<'a>(&'a self, sources: &'a [Pattern]) -> Inflows<'a> {
-        let zeros = vec![0; self.choices.len()];
-        Inflows { transition: self, sources, cursors: zeros.clone(), possible: zeros }
-    }
-}
-
-/// Finds where patterns come from, if they are asked about in order.
-pub struct Inflows<'a> {
-    transition: &'a Transition,
-    sources: &'a [Pattern],
-    /// For each choice, how far through the sources it has come.
-    cursors: Vec<usize>,
-    possible: Vec<usize>,
-}
-
-impl Inflows<'_> {
-    /// Visits each source of `target`, by its index, with the choice that leads from it.
+    /// Visits every link to one of `targets`, which are a [`BLOCK`] at most.
     #[inline]
-    pub fn visit(&mut self, target: Pattern, mut visit: impl FnMut(usize, &Choice)) {
-        let (choices, mut count) = (&self.transition.choices, 0);
-        // Which choices are possible is too erratic to branch on.
-        for (number, choice) in choices.iter().enumerate() {
-            self.possible[count] = number;
-            count += usize::from(choice.allows(choice.before(target)));
+    pub fn visit_links(
+        &self,
+        targets: &[Pattern],
+        sources: &[Pattern],
+        mut visit: impl FnMut(&Choice, Link),
+    ) {
+        let mut links = [Link::default(); BLOCK];
+        for choice in &self.choices {
+            self.links(choice, targets, sources, &mut links).iter().for_each(|&link| visit(choice, link));
         }
-        for &number in &self.possible[..count] {
-            let (choice, cursor) = (&choices[number], &mut self.cursors[number]);
-            let source = choice.before(target);
-            *cursor += count_below(&self.sources[*cursor..], source);
-            if self.sources.get(*cursor) == Some(&source) && self.transition.allows(choice, source) {
-                visit(*cursor, choice);
-            }
+    }
+
+    /// The links that one choice makes.
+    #[inline(never)]
+    fn links<'a>(
+        &self,
+        choice: &Choice,
+        targets: &[Pattern],
+        sources: &[Pattern],
+        links: &'a mut [Link; BLOCK],
+    ) -> &'a [Link] {
+        let (mut places, mut possible) = ([0; BLOCK], 0);
+        for (place, &target) in targets.iter().enumerate() {
+            places[possible % BLOCK] = place as u8;
+            possible += usize::from(choice.allows(choice.before(target)));
         }
+        let (mut cursor, mut found) = (0, 0);
+        for &target in &places[..possible] {
+            let source = choice.before(targets[usize::from(target)]);
+            cursor += count_below(&sources[cursor..], source);
+            links[found % BLOCK] = Link { source: cursor, target };
+            found += usize::from((sources.get(cursor) == Some(&source)) & self.allows(choice, source));
+        }
+        &links[..found]
     }
 }
 
