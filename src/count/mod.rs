@@ -36,6 +36,8 @@ keywords! {
 pub enum CountError {
     #[error("the {family} are beyond reach: a sweep may use {} (see --memory), and needs more; it was given up at {}", bytes(*allowed as f64), bytes(*needed))]
     Memory { family: String, needed: f64, allowed: u64 },
+    #[error("{0}; --method search needs little memory, but would take hours")]
+    SlowSearch(Box<Self>),
     #[error("the {0} are beyond reach: the board is too wide for a sweep with this piece")]
     TooWide(String),
     #[error("the {family} are beyond reach: a search would examine about {} partial tours", roughly(*nodes))]

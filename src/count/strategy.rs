@@ -15,6 +15,8 @@ use crate::family::{Family, Kind};
 const NODES_A_SECOND: f64 = 5e7;
 /// A search that looks longer than this is not begun unless it is asked for by name.
 const LONGEST_SEARCH_SECONDS: f64 = 24.0 * 3600.0;
+/// Nor one longer than this for want of memory, with which a sweep might take seconds.
+const LONGEST_STAND_IN_SECONDS: f64 = 3600.0;
 /// A sweep this narrow is never slow, so no search is surveyed.
 const NARROW: usize = 12;
 
@@ -121,11 +123,14 @@ impl Counter<'_> {
     /// Tries a sweep for as long as it looks quicker than the search.
     fn race(&self, question: Question) -> Result<Way, CountError> {
         let search = question.search().and_then(feasible);
-        match self.sweep(&[question], search.as_ref().map_or(f64::INFINITY, |&(_, seconds)| seconds)) {
-            Ok(mut censuses) => Ok(Way::Swept(censuses.remove(0))),
-            Err(overrun) => search
-                .map(|(search, _)| Way::Search(search.into()))
-                .map_err(|_| self.refusal(question, overrun)),
+        let seconds = search.as_ref().map_or(f64::INFINITY, |&(_, seconds)| seconds);
+        match (self.sweep(&[question], seconds), search) {
+            (Ok(mut censuses), _) => Ok(Way::Swept(censuses.remove(0))),
+            (Err(overrun), Err(_)) => Err(self.refusal(question, overrun)),
+            (Err(overrun @ Overrun::Memory(_)), Ok(_)) if seconds > LONGEST_STAND_IN_SECONDS => {
+                Err(CountError::SlowSearch(self.refusal(question, overrun).into()))
+            }
+            (Err(_), Ok((search, _))) => Ok(Way::Search(search.into())),
         }
     }
 

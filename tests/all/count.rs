@@ -161,5 +161,7 @@ fn what_is_beyond_reach_is_refused() {
     desk.fails("count --board 12x12", 1, "beyond reach");
     desk.fails("count --board 100x100", 1, "beyond reach");
     desk.fails("count --board 6x20 --memory 5M", 1, "--memory");
+    desk.fails("count --board 8x8 --memory 20M", 1, "--method search needs little memory");
+    assert_eq!(desk.rows("count --board 6x7 --memory 1M"), desk.rows("count --board 6x7"));
     desk.fails("count --board 5x5 --by slants", 2, "even");
 }
