@@ -72,7 +72,6 @@ pub struct Canonicaliser {
     group: Arc<[Symmetry]>,
     speller: Speller,
     least: Tour,
-    rival: Tour,
 }
 
 impl Canonicaliser {
@@ -83,13 +82,7 @@ impl Canonicaliser {
         let views =
             group.iter().map(|g| g.inverse()).map(|inverse| (inverse, inverse.apply(cells[0]))).collect();
         let speller = Speller { ends: family.ends(), cells, views, written: Vec::new() };
-        Self {
-            board: family.board().clone(),
-            group,
-            speller,
-            least: Tour::blank(family),
-            rival: Tour::blank(family),
-        }
+        Self { board: family.board().clone(), group, speller, least: Tour::blank(family) }
     }
 
     /// The family's symmetries.
@@ -106,6 +99,7 @@ impl Canonicaliser {
     /// The index in [`group`](Self::group) of the first symmetry that gives the canonical form.
     pub fn least_image(&mut self, tour: &Tour) -> usize {
         let mut best = (0, self.speller.first_route(tour, self.group[0], 0));
+        let mut spelt = None;
         for (index, &g) in self.group.iter().enumerate().skip(1) {
             let route = self.speller.first_route(tour, g, index);
             let leader = self.group[best.0];
@@ -113,9 +107,13 @@ impl Canonicaliser {
             let difference = pairs.map(|(a, b)| g.apply(a).cmp(&leader.apply(b))).find(|order| order.is_ne());
             let mut order = difference.unwrap_or_else(|| route.circuit.len().cmp(&best.1.circuit.len()));
             if order == Ordering::Equal && tour.kind == Kind::Pseudo {
-                self.speller.spell(tour, leader, best.0, &mut self.least);
-                self.speller.spell(tour, g, index, &mut self.rival);
-                order = self.rival.circuits().cmp(self.least.circuits());
+                if spelt.replace(best.0) != Some(best.0) {
+                    self.speller.spell(tour, leader, best.0, &mut self.least);
+                }
+                let pairs = self.speller.circuits(tour, g, index).zip(self.least.circuits());
+                let mut orders = pairs
+                    .map(|(route, least)| route.cells().map(|cell| g.apply(cell)).cmp(least.iter().copied()));
+                order = orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal);
             }
             if order == Ordering::Less {
                 best = (index, route);
@@ -189,16 +187,22 @@ impl Speller {
 
     #[inline]
     fn routes<'a>(&mut self, tour: &'a Tour, g: Symmetry, index: usize, mut visit: impl FnMut(Route<'a>)) {
-        if tour.kind != Kind::Pseudo {
-            return visit(self.first_route(tour, g, index));
+        match tour.kind {
+            Kind::Pseudo => self.circuits(tour, g, index).for_each(visit),
+            _ => visit(self.first_route(tour, g, index)),
         }
+    }
+
+    /// The routes of a pseudotour.
+    #[inline]
+    fn circuits<'a>(&mut self, tour: &'a Tour, g: Symmetry, index: usize) -> impl Iterator<Item = Route<'a>> {
         self.written.clear();
         self.written.resize(tour.stops.len(), false);
         let inverse = self.views[index].0;
-        let starts = self.cells.iter().map(|&cell| inverse.apply(cell));
+        let starts = self.cells.iter().map(move |&cell| inverse.apply(cell));
         let unwritten =
             starts.filter(|&start| !std::mem::replace(&mut self.written[tour.circuit_of(start)], true));
-        unwritten.take(tour.stops.len()).for_each(|start| visit(route_from(tour, start, g)));
+        unwritten.take(tour.stops.len()).map(move |start| route_from(tour, start, g))
     }
 
     fn spell(&mut self, tour: &Tour, g: Symmetry, index: usize, out: &mut Tour) {
