@@ -25,8 +25,7 @@ impl Args {
             let mut out = Output::create(&self.output.join(folder).join(name))?;
             write(&mut out).and_then(|()| out.finish())
         };
-        let mut command = super::command().bin_name("tourcat").disable_help_subcommand(true);
-        command.build();
+        let command = super::command();
         for page in
             [&command].into_iter().chain(command.get_subcommands()).cloned().map(clap_mangen::Man::new)
         {

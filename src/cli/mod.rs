@@ -53,6 +53,7 @@ struct Cli {
 macro_rules! commands {
     ($($name:ident => $module:ident,)+) => {
         #[derive(Debug, Subcommand)]
+        #[command(defer = true)]
         enum Command {
             $($name(Box<$module::Args>),)+
         }
@@ -114,12 +115,20 @@ fn usage<T>(message: impl ToString) -> anyhow::Result<T> {
 
 /// The whole command line's definition, from which the reference is made.
 pub fn command() -> clap::Command {
-    Cli::command()
+    in_full(Cli::command().bin_name("tourcat").disable_help_subcommand(true))
+}
+
+/// Defines every command. A run defines only its own, and so starts sooner.
+fn in_full(mut root: clap::Command) -> clap::Command {
+    root.build();
+    root
 }
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // Help needs every command's summary.
+    let cli = Cli::try_parse()
+        .unwrap_or_else(|error| in_full(Cli::command()).try_get_matches().err().unwrap_or(error).exit());
     let run = || {
         if let Some(threads) = cli.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;

@@ -29,9 +29,8 @@ fn no_value_of_any_option_panics_or_hangs() {
         let with_values = command
             .get_arguments()
             .filter(|option| option.get_action().takes_values() && option.get_possible_values().is_empty());
-        for option in with_values
-            .map(|option| option.get_long().map_or("-- ".to_owned(), |long| format!("--{long}=")))
-            .chain(["--threads=".into()])
+        for option in
+            with_values.map(|option| option.get_long().map_or("-- ".to_owned(), |long| format!("--{long}=")))
         {
             let replaced = option == "-- "
                 || (option == "--db=" && usual.starts_with("--db"))
@@ -41,6 +40,7 @@ fn no_value_of_any_option_panics_or_hangs() {
             );
         }
     }
+    assert!(lines.iter().any(|line| line.starts_with("count") && line.contains("--threads=")));
     lines.par_iter().for_each(|line| {
         let run = desk.script(&format!("ulimit -t 60; tourcat {line} > /dev/null"));
         let explained = run.code == 0 || !run.err.is_empty() || line.starts_with("identify");

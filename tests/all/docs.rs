@@ -40,8 +40,7 @@ fn the_report_and_the_tours_are_current() {
 
 #[test]
 fn the_command_reference_is_current() {
-    let mut root = tourcat::cli::command().disable_help_subcommand(true).term_width(100);
-    root.build();
+    let root = tourcat::cli::command();
     let section = |command: &clap::Command| {
         let help = command.clone().term_width(100).render_help().to_string();
         format!(
