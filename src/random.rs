@@ -17,6 +17,11 @@ impl Random {
         z ^ z >> 31
     }
 
+    /// Brings `count` items, drawn one by one, to the front. To draw them all is to shuffle them.
+    pub fn draw<T>(&mut self, items: &mut [T], count: usize) {
+        (0..count).for_each(|place| items.swap(place, place + self.below(items.len() - place)));
+    }
+
     /// A number in `0..bound`.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.word()) * bound as u128) >> 64) as usize

@@ -121,6 +121,8 @@ fn the_first_tours_of_long_boards_are_found() {
         "board=12x12 piece=giraffe",
         "board=7x13 wrap=cylinder piece=3,4",
         "board=16x16 piece=zebra kind=open",
+        "board=16x16 wrap=cylinder piece=giraffe kind=open",
+        "board=12x17 wrap=torus piece=3,4",
         "board=11x11 kind=open from_cell=c3 symmetric=half-turn",
         "board=10x10 wrap=torus piece=zebra symmetric=any",
         "board=3x29 wrap=torus kind=pseudo symmetric=half-turn",

@@ -47,6 +47,8 @@ pub struct Explorer<const C: usize, const M: usize> {
     drained: u64,
     branchings: u64,
     branchings_drained: u64,
+    /// It stops at the first drain after this one.
+    last_branching: u64,
     /// Branchings since a tour was found or the memo grew.
     barren: usize,
     scout: Scout<C>,
@@ -68,6 +70,7 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
             drained: 0,
             branchings: 0,
             branchings_drained: 0,
+            last_branching: u64::MAX,
             barren: 0,
             scout: Scout::new(),
         }
@@ -82,6 +85,22 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
     ) -> ControlFlow<()> {
         self.explore(rules, partial, drain)?;
         self.drain(drain)
+    }
+
+    /// Whether `partial` has a completion, unless that takes more branchings than are `left`.
+    pub fn has_completion<const P: usize>(
+        &mut self,
+        rules: &Rules<C>,
+        partial: &Partial<C, M, P>,
+        left: &mut u64,
+    ) -> Option<bool> {
+        self.last_branching = self.branchings + *left;
+        let flow = self.complete(rules, partial, &mut |found| match found {
+            [] => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        });
+        *left = self.last_branching.saturating_sub(self.branchings);
+        (self.found > 0 || flow.is_continue()).then_some(self.found > 0)
     }
 
     fn explore<const P: usize>(
@@ -157,6 +176,9 @@ impl<const C: usize, const M: usize> Explorer<C, M> {
     /// The log's length is a multiple of `DRAIN_EVERY`, so undrained tours never wrap round it.
     #[inline(never)]
     fn drain(&mut self, drain: &mut Drain) -> ControlFlow<()> {
+        if self.branchings >= self.last_branching {
+            return ControlFlow::Break(());
+        }
         let (start, count) = (self.place(self.drained), (self.found - self.drained) as usize);
         let branchings = self.branchings - self.branchings_drained;
         if count == 0 {

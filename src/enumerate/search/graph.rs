@@ -30,8 +30,12 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(family: &Family, leads: &[Cell]) -> Self {
+        Self::in_order(family, family.board().sweep_order(), leads)
+    }
+
+    /// With `cells`, which are all the board's, for the sweep order.
+    pub fn in_order(family: &Family, cells: Vec<Cell>, leads: &[Cell]) -> Self {
         let (board, size) = (family.board(), family.board().size());
-        let cells = board.sweep_order();
         let mut vertices = vec![0; size.area()];
         for (vertex, &cell) in (0..=Vertex::MAX).zip(&cells) {
             vertices[size.index(cell)] = vertex;

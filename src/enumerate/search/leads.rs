@@ -1,10 +1,10 @@
 //! Where a search breaks a family's symmetry, and whether it is worth doing early.
 
 use crate::board::Cell;
-use crate::family::{Family, Symmetric};
+use crate::family::{Ends, Family, Kind, Symmetric};
 
 /// Whether the family is so large that no search of it will ever be finished, by Bethe's estimate of
-/// the ways to give each cell two moves. That is high for tours, but has no long odds to miss, as a
+/// the ways to give each cell two moves, for each pair of ends. That is high for tours, but has no long odds to miss, as a
 /// survey has.
 pub fn is_endless(family: &Family) -> bool {
     const ENDLESS: f64 = 1e19;
@@ -18,7 +18,11 @@ pub fn is_endless(family: &Family) -> bool {
         Some(Symmetric::QuarterTurn | Symmetric::Direct) => 4,
         Some(Symmetric::Octonary) => 8,
     };
-    family.pattern().is_none() && family.board().cells().map(ways).product::<f64>() > ENDLESS.powi(copies)
+    let Ends { from, to } = family.ends();
+    let free_ends = [from, to].into_iter().filter(|end| family.kind() == Kind::Open && end.is_none());
+    let ends: f64 = free_ends.map(|_| family.board().cell_count() as f64).product();
+    family.pattern().is_none()
+        && ends * family.board().cells().map(ways).product::<f64>() > ENDLESS.powi(copies)
 }
 
 /// Whole orbits of cells at which to break the symmetry. Cells on a long side have few moves, and

@@ -2,7 +2,21 @@
 //!
 //! [`tree`] breaks the symmetry and cuts the work into units; an [`explorer`] completes each
 //! unit's [`partial`] tour, with a [`scout`] to spare it long dead ends; and a [`harvest`] turns what
-//! it finds into tours.
+//! it finds into tours. A search that cannot get under way may [`restart`] in another order.
+
+/// Calls a method of [`Search`] with the narrowest bitboards that hold its graph.
+macro_rules! at_width {
+    ($search:ident.$method:ident($($argument:expr),*)) => {
+        match ($search.graph.cells.len(), $search.graph.moves.len(), $search.graph.neighbours.iter().map(Vec::len).max()) {
+            (..=64, ..=128, Some(..=8)) => $search.$method::<1, 2, 3>($($argument),*),
+            (..=64, ..=256, Some(..=16)) => $search.$method::<1, 4, 4>($($argument),*),
+            (..=128, ..=256, Some(..=8)) => $search.$method::<2, 4, 3>($($argument),*),
+            (..=128, ..=512, Some(..=16)) => $search.$method::<2, 8, 4>($($argument),*),
+            (_, ..=1024, Some(..=16)) => $search.$method::<4, 16, 4>($($argument),*),
+            _ => $search.$method::<4, 128, 6>($($argument),*),
+        }
+    };
+}
 
 mod bits;
 mod bundles;
@@ -14,6 +28,7 @@ mod leads;
 mod lookahead;
 mod partial;
 mod position;
+mod restart;
 mod scout;
 mod tracer;
 mod tree;
@@ -75,20 +90,6 @@ pub struct Search {
     shard: Shard,
     /// Whether it is too large to finish, so that breaking its symmetry early saves nothing.
     is_endless: bool,
-}
-
-/// Calls a method of [`Search`] with the narrowest bitboards that hold its graph.
-macro_rules! at_width {
-    ($search:ident.$method:ident($($argument:expr),*)) => {
-        match ($search.graph.cells.len(), $search.graph.moves.len(), $search.graph.neighbours.iter().map(Vec::len).max()) {
-            (..=64, ..=128, Some(..=8)) => $search.$method::<1, 2, 3>($($argument),*),
-            (..=64, ..=256, Some(..=16)) => $search.$method::<1, 4, 4>($($argument),*),
-            (..=128, ..=256, Some(..=8)) => $search.$method::<2, 4, 3>($($argument),*),
-            (..=128, ..=512, Some(..=16)) => $search.$method::<2, 8, 4>($($argument),*),
-            (_, ..=1024, Some(..=16)) => $search.$method::<4, 16, 4>($($argument),*),
-            _ => $search.$method::<4, 128, 6>($($argument),*),
-        }
-    };
 }
 
 impl Search {
@@ -183,12 +184,17 @@ impl Search {
 
     /// Hands `consume` the tours in batches, in an order that depends on the family and shard alone.
     pub(crate) fn run<'a>(
-        &'a self,
+        &self,
         encoder: &(dyn Fn() -> Option<Encoder<'a>> + Sync),
         progress: &dyn Progress,
         consume: &mut dyn FnMut(&Batch) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        at_width!(self.run_at(encoder, progress, consume))
+        let restarted = self.restart(|| {
+            progress.advance(0);
+            consume(&Batch::default())
+        })?;
+        let search = restarted.as_ref().unwrap_or(self);
+        at_width!(search.run_at(encoder, progress, consume))
     }
 
     fn survey<const C: usize, const M: usize, const P: usize>(&self, beam: usize) -> Survey {
@@ -196,20 +202,26 @@ impl Search {
     }
 
     fn run_at<'a, const C: usize, const M: usize, const P: usize>(
-        &'a self,
+        &self,
         encoder: &(dyn Fn() -> Option<Encoder<'a>> + Sync),
         progress: &dyn Progress,
         consume: &mut dyn FnMut(&Batch) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut tree = Tree::<C, M, P>::new(self);
         let survey = tree.survey(32);
-        tree.is_barren = survey.is_barren();
+        tree.is_barren = self.is_endless || survey.is_barren();
         let parts = f64::from(self.shard.parts());
         // Units are small enough to share out and to buffer, and large enough to pay for both.
         let for_balance = if parts > 1.0 { 500.0 * parts } else { 8.0 };
-        let depth = survey.depth_for((survey.nodes() / 1e4).min(1e5).max(for_balance));
+        let wanted = (survey.nodes() / 1e4).min(1e5).max(for_balance);
+        // But an endless search never leaves its first live unit, and refutes a dead end sooner whole.
+        let depth = if self.is_endless && self.shard == Shard::WHOLE { 0 } else { survey.depth_for(wanted) };
         let units = (0..).zip(tree.units(depth)).filter(|(number, _)| self.shard.holds(*number));
-        let nodes = survey.nodes() / parts / self.positions.len().max(1) as f64;
+        let nodes = if self.is_endless {
+            f64::INFINITY
+        } else {
+            survey.nodes() / parts / self.positions.len().max(1) as f64
+        };
 
         let buffers = Buffers::default();
         let hire = || {
@@ -278,5 +290,16 @@ impl Search {
                 .ends
                 .is_none_or(|ends| self.image_of_ends(self.group.symmetries[tie.symmetry], ends) == ends)
         })
+    }
+}
+
+#[cfg(test)]
+impl Search {
+    /// For a family written as in `board=4x5 kind=open`.
+    fn of_fields(fields: &str) -> Self {
+        let field = |name: &str| {
+            fields.split(' ').find_map(|field| Some(field.strip_prefix(name)?.strip_prefix('=')?.into()))
+        };
+        Self::new(&Family::from_fields(field).unwrap()).unwrap()
     }
 }

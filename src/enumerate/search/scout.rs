@@ -82,7 +82,6 @@ impl<const C: usize> Scout<C> {
 mod tests {
     use super::*;
     use crate::enumerate::Search;
-    use crate::family::Family;
 
     type Small = Partial<1, 4, 4>;
 
@@ -112,10 +111,7 @@ mod tests {
             "board=3x5 wrap=torus kind=pseudo symmetric=any",
             "board=4x4 piece=king kind=pseudo symmetric=mirror",
         ] {
-            let field = |name: &str| {
-                fields.split(' ').find_map(|field| Some(field.strip_prefix(name)?.strip_prefix('=')?.into()))
-            };
-            let search = Search::new(&Family::from_fields(field).unwrap()).unwrap();
+            let search = Search::of_fields(fields);
             let (mut scout, mut tours) = (Scout::new(), 0);
             for origin in &search.origins {
                 let rules = Rules::new(&search.graph, &search.positions[origin.position]);

@@ -164,9 +164,7 @@ fn sample<T>(items: &mut Vec<T>, size: usize, random: &mut Random) -> f64 {
     if count <= size {
         return 1.0;
     }
-    for kept in 0..size {
-        items.swap(kept, kept + random.below(count - kept));
-    }
+    random.draw(items, size);
     items.truncate(size);
     count as f64 / size as f64
 }
