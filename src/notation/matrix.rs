@@ -25,6 +25,7 @@ pub fn rows(text: &str) -> Option<String> {
     let across = |files: usize| entries.len().checked_div(files);
     let ranks = match (side("nrow="), side("ncol="), &sizes(&after.replace('L', ""))[..]) {
         (_, _, [_, _, _, ..]) => None,
+        (Some(ranks), Some(files), _) if ranks.checked_mul(files) != Some(entries.len()) => None,
         (Some(ranks), ..) => Some(ranks),
         (_, Some(files), _) => across(files),
         (_, _, &[files]) if after.contains("-1,") || after.contains("[],") => across(files),

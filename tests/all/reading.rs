@@ -219,6 +219,7 @@ fn a_vector_is_folded_as_its_language_folds_it() {
     ] {
         assert_eq!(read(&text).as_ref(), Ok(&tour), "{text}");
     }
+    assert!(read(&format!("matrix(c({rows}), nrow=3, ncol=5, byrow=TRUE)")).is_err());
 }
 
 #[test]
