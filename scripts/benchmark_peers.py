@@ -105,9 +105,9 @@ FORMATS: dict[str, Callable[[Graph], str]] = {
 
 
 def median(once: Callable[[], Run]) -> Run:
-    """The median of up to 31 runs, or of as many as fit in three seconds."""
+    """The median of as many runs as fit in three seconds."""
     runs = [once()]
-    while len(runs) < 31 and sum(run.seconds for run in runs) < 3:
+    while sum(run.seconds for run in runs) < 3:
         runs.append(once())
     return sorted(runs, key=lambda run: run.seconds)[(len(runs) - 1) // 2]
 
