@@ -42,7 +42,8 @@ impl Transition {
     /// A pattern with no ends, once any move is made, is the finished circuit, and takes no more.
     #[inline]
     fn allows(&self, choice: &Choice, source: Pattern) -> bool {
-        let finished = !source.has_ends() && !(self.fresh && source == Pattern::default());
+        let begun = !self.fresh || source != Pattern::default();
+        let finished = !source.has_ends() && begun;
         choice.allows(source) & !(finished && choice.moves() && self.circuits == Circuits::One)
     }
 

@@ -4,8 +4,8 @@ use crate::board::Cell;
 use crate::family::{Ends, Family, Kind, Symmetric};
 
 /// Whether the family is so large that no search of it will ever be finished, by Bethe's estimate of
-/// the ways to give each cell two moves, for each pair of ends. That is high for tours, but has no long odds to miss, as a
-/// survey has.
+/// the ways to give each cell two moves, for each pair of ends. That is high for tours, but has no
+/// long odds to miss, as a survey has.
 pub fn is_endless(family: &Family) -> bool {
     const ENDLESS: f64 = 1e19;
     let ways = |cell: Cell| {
