@@ -133,8 +133,13 @@ impl Search {
     /// The search for the tours that have all the moves of one of `openings`, a list that the
     /// family's symmetries map onto itself. Symmetry is broken at the cells of `leads`.
     pub(super) fn with_openings(family: &Family, leads: &[Cell], openings: &[Vec<[Cell; 2]>]) -> Self {
+        Self::on_graph(Graph::new(family, leads), openings)
+    }
+
+    fn on_graph(graph: Graph, openings: &[Vec<[Cell; 2]>]) -> Self {
+        let (family, group) = (&graph.family, graph.family.symmetries());
         let positions = if family.obstruction().is_none() { family.subgroups() } else { Vec::new() };
-        Self::assemble(Graph::new(family, leads), family.symmetries(), &positions, openings)
+        Self::assemble(graph, group, &positions, openings)
     }
 
     fn assemble(

@@ -45,8 +45,7 @@ impl Search {
             random.draw(band, band.len());
             band.sort_by_cached_key(|&cell| family.board().neighbours(family.piece(), cell).len());
         }
-        let graph = Graph::in_order(family, cells, &[]);
-        let mut search = Self::assemble(graph, family.symmetries(), &family.subgroups(), &[Vec::new()]);
+        let mut search = Self::on_graph(Graph::in_order(family, cells, &[]), &[Vec::new()]);
         let first = random.below(search.origins.len());
         search.origins.rotate_left(first);
         Self { shard: self.shard, is_endless: true, ..search }
