@@ -47,7 +47,7 @@ pub enum Operation {
 impl Operation {
     /// Adds the image of `source` to `target`. `pairs` is the number in the source, but for
     /// `Extract` the number in the target.
-    #[inline(always)]
+    #[inline]
     pub fn apply<T: Copy + Into<u64>>(self, pairs: u8, source: &[T], target: &mut [u64]) {
         if self.is_copy() {
             add(&source[..count(pairs)], target);

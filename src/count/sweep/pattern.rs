@@ -128,6 +128,7 @@ impl Choice {
     pub fn operation(&self, before: Pattern) -> Operation {
         let Some([a, b]) = self.link else { return Operation::Copy };
         let (low, high) = (a.min(b), a.max(b));
+        // Every outcome is made and one selected, since a branch on the degrees is often mispredicted.
         let (i, j) = (before.end(low), before.end(high));
         let [low_is_end, high_is_end] = [low, high].map(|slot| before.degree(slot) == 1);
         // The last two ends close the one circuit.

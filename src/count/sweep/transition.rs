@@ -122,6 +122,7 @@ impl Transition {
         sources: &[Pattern],
         links: &'a mut [Link; BLOCK],
     ) -> &'a [Link] {
+        // No index reaches `BLOCK`: the remainders only spare the bounds checks.
         let (mut places, mut possible) = ([0; BLOCK], 0);
         for (place, &target) in targets.iter().enumerate() {
             places[possible % BLOCK] = place as u8;
