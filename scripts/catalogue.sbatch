@@ -1,27 +1,38 @@
 #!/usr/bin/env bash
-# Builds one catalogue as a Slurm job array, with a merge that depends on it. Run it on a login node:
+# Builds one catalogue as Slurm job arrays, with a merge that depends on them. Run it on a login node:
 #
-#   scripts/catalogue.sbatch PARTS FILE [FAMILY OPTIONS]
-#   scripts/catalogue.sbatch 64 6x9.sqlite --board 6x9
+#   scripts/catalogue.sbatch [SBATCH OPTIONS] PARTS FILE [FAMILY OPTIONS]
+#   scripts/catalogue.sbatch --cpus-per-task=4 --time=2:00:00 64 6x9.sqlite --board 6x9
 #
 # The parts and their logs go to FILE.parts/. Run the same line again after a failure, and only the
-# parts that are missing are built. Give Slurm's own options in SBATCH_* variables, such as
-# SBATCH_PARTITION, SBATCH_TIMELIMIT and SBATCH_MEM_PER_NODE. TOURCAT names the program.
+# parts that are missing are built. Write Slurm's own options as --name=value, or set its SBATCH_*
+# variables. TOURCAT names the program.
 set -euo pipefail
-tourcat=$(command -v "${TOURCAT:-tourcat}") || { echo "tourcat is not on the PATH: install it, or set TOURCAT" >&2; exit 1; }
 
+# A job gets all that it needs as arguments, since Slurm may be told to export no variables.
 if [ "${1-}" = --task ]; then
-  parts=$2 folder=$3 part=$SLURM_ARRAY_TASK_ID
-  shift 3
+  tourcat=$2 parts=$3 folder=$4 part=$(($5 + SLURM_ARRAY_TASK_ID))
+  shift 5
   # A part takes its name only once it is whole.
   "$tourcat" build --shard "$part/$parts" --db "$folder/$part.unfinished" --threads "${SLURM_CPUS_ON_NODE:-1}" "$@"
   exec mv "$folder/$part.unfinished" "$folder/$part.sqlite"
 elif [ "${1-}" = --merge ]; then
-  exec "$tourcat" merge "$2"/*.sqlite --db "$3" --threads "${SLURM_CPUS_ON_NODE:-1}"
-elif [ $# -lt 2 ] || ! [[ $1 =~ ^[1-9][0-9]*$ ]]; then
-  echo "usage: $0 PARTS FILE [FAMILY OPTIONS]" >&2
+  exec "$2" merge "$3"/*.sqlite --db "$4" --threads "${SLURM_CPUS_ON_NODE:-1}"
+fi
+
+# sbatch itself has no variable for this option.
+sbatch=(sbatch --parsable ${SBATCH_CPUS_PER_TASK:+"--cpus-per-task=$SBATCH_CPUS_PER_TASK"})
+while [[ ${1-} == -* ]]; do
+  [[ $1 =~ ^-[[:alpha:]]$ ]] && { echo "write $1 and its value as one word, as in --cpus-per-task=4" >&2; exit 2; }
+  sbatch+=("$1")
+  shift
+done
+if [ $# -lt 2 ] || ! [[ $1 =~ ^[1-9][0-9]*$ ]] || [[ $2 =~ ^(-|[0-9]+$) ]]; then
+  echo "usage: $0 [--SBATCH-OPTION=VALUE...] PARTS FILE [FAMILY OPTIONS]" >&2
   exit 2
 fi
+tourcat=$(command -v "${TOURCAT:-tourcat}") || { echo "tourcat is not on the PATH: install it, or set TOURCAT" >&2; exit 1; }
+tourcat=$(realpath --no-symlinks "$tourcat")
 
 parts=$1 file=$2 folder=$2.parts
 shift 2
@@ -35,17 +46,29 @@ if [ "$(cat "$folder/request")" != "$request" ]; then
   exit 1
 fi
 
-missing=()
-for ((part = 0; part < parts; part++)); do
-  [ -e "$folder/$part.sqlite" ] || missing+=("$part")
+# The missing parts among the thousand from $1, counted from there, as ranges such as 0-3,7-7.
+missing_from() {
+  local index start='' ranges=''
+  for ((index = 0; index <= 1000; index++)); do
+    if ((index < 1000 && $1 + index < parts)) && [ ! -e "$folder/$(($1 + index)).sqlite" ]; then
+      start=${start:-$index}
+    elif [ -n "$start" ]; then
+      ranges+=,$start-$((index - 1)) start=''
+    fi
+  done
+  echo "${ranges#,}"
+}
+
+# Slurm's default MaxArraySize allows a thousand tasks in an array.
+logs=${folder//%/%%} arrays='' built=$(find "$folder/" -name '*.sqlite' | wc -l)
+for ((first = 0; first < parts; first += 1000)); do
+  ranges=$(missing_from "$first")
+  [ -n "$ranges" ] || continue
+  if ((first == 0)); then log=%a; else log=$((first / 1000))%3a; fi
+  array=$("${sbatch[@]}" --job-name tourcat-part --array "$ranges" --output "$logs/$log.log" \
+    "$0" --task "$tourcat" "$parts" "$folder" "$first" "$@")
+  arrays+=:${array%%;*}
 done
-export TOURCAT=$tourcat
-logs=${folder//%/%%}
-after=()
-if [ ${#missing[@]} -gt 0 ]; then
-  array=$(sbatch --parsable --job-name tourcat-part --array "$(IFS=,; echo "${missing[*]}")" \
-    --output "$logs/%a.log" "$0" --task "$parts" "$folder" "$@")
-  after=(--dependency "afterok:${array%%;*}" --kill-on-invalid-dep yes)
-fi
-merge=$(sbatch --parsable --job-name tourcat-merge "${after[@]}" --output "$logs/merge.log" "$0" --merge "$folder" "$file")
-echo "Submitted ${#missing[@]} of $parts parts, and the merge as job ${merge%%;*}."
+merge=$("${sbatch[@]}" --job-name tourcat-merge ${arrays:+--dependency "afterok$arrays" --kill-on-invalid-dep yes} \
+  --output "$logs/merge.log" "$0" --merge "$tourcat" "$folder" "$file")
+echo "Submitted $((parts - built)) of $parts parts, and the merge as job ${merge%%;*}."

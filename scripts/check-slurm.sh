@@ -49,22 +49,44 @@ slurmctld -D 2> slurmctld.log &
 slurmd -D 2> slurmd.log &
 wait_for node_is_idle
 
-# The first run has a tourcat that fails for one part.
-cat > flaky << 'EOF'
+digest() { tourcat query "SELECT digest FROM catalogue" --db "$1"; }
+
+# No variable reaches the jobs. The first run has a tourcat that fails for one part.
+export SBATCH_EXPORT=NONE
+cat > flaky << EOF
 #!/bin/sh
-case "$*" in "build --shard 2/4"*) exit 1 ;; esac
-exec tourcat "$@"
+echo "\$*" >> "$work/calls"
+case "\$*" in "build --shard 2/4"*) exit 1 ;; esac
+exec "$(realpath "$(command -v tourcat)")" "\$@"
 EOF
 chmod +x flaky
-TOURCAT=$work/flaky "$script" 4 "my 6x7.sqlite" --board 6x7
+TOURCAT=./flaky "$script" --cpus-per-task=2 4 "my 6x7.sqlite" --board 6x7
 wait_for queue_is_empty
 test ! -e "my 6x7.sqlite"
+test "$(grep -c '^build .* --threads 2' calls)" = 4
 before=$(stat -c %y "my 6x7.sqlite.parts/0.log")
 
 "$script" 4 "my 6x7.sqlite" --board 6x7 | grep "Submitted 1 of 4"
 wait_for queue_is_empty
 test "$(stat -c %y "my 6x7.sqlite.parts/0.log")" = "$before"
 tourcat build --board 6x7 --db single.sqlite > /dev/null
-digest() { tourcat query "SELECT digest FROM catalogue" --db "$1"; }
 test "$(digest "my 6x7.sqlite")" = "$(digest single.sqlite)"
 echo "Slurm rebuilt only the failed part, and the merge equals a single build."
+
+# Every part is held in the queue, and then every other one, which makes the longest list of ranges.
+for missing in 2500 1250; do
+  "$script" --hold 2500 many.sqlite --board 3x12
+  test "$(squeue -h --array --name tourcat-part | wc -l)" = "$missing"
+  scancel --user root
+  wait_for queue_is_empty
+  seq -f many.sqlite.parts/%.0f.sqlite 0 2 2499 | xargs touch
+done
+rm many.sqlite.parts/*.sqlite
+seq 0 2499 | grep -vxE '7|999|1000|2499' |
+  xargs -P 2 -I {} tourcat build --board 3x12 --shard {}/2500 --db many.sqlite.parts/{}.sqlite > /dev/null
+"$script" 2500 many.sqlite --board 3x12 | grep "Submitted 4 of 2500"
+wait_for queue_is_empty
+test -e many.sqlite.parts/1000.log
+tourcat build --board 3x12 --db few.sqlite > /dev/null
+test "$(digest many.sqlite)" = "$(digest few.sqlite)"
+echo "Slurm takes 2500 parts."

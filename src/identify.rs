@@ -1,11 +1,12 @@
 //! Says what a tour is, and whether a catalogue has it.
 
 use std::collections::HashMap;
+use std::fmt::NumBuffer;
 use std::sync::Arc;
 
 use crate::board::Symmetry;
 use crate::catalogue::{COLUMNS, Catalogue, Entry, Error, Label};
-use crate::classify::{Classifier, Magic, Properties, Sums};
+use crate::classify::{BestMagic, Classifier, Properties, Sums};
 use crate::family::{Ends, Family, Kind, Pattern, Symmetric};
 use crate::notation::Reading;
 use crate::published;
@@ -57,19 +58,22 @@ impl Identifier {
         });
         let (mut properties, mapping) = self.known[place].1.classify_and_map(tour);
         let sums = (tour.kind() != Kind::Pseudo).then(|| Sums::of(tour));
-        if let Some(sums) =
-            sums.as_ref().filter(|_| properties.magic.is_some_and(|magic| magic != Magic::None))
-        {
-            let shared = |sums: &[u64]| Some(sums[0]).filter(|first| sums.iter().all(|sum| sum == first));
-            (properties.magic, properties.magic_sums) =
-                (Some(sums.magic()), [shared(&sums.ranks), shared(&sums.files)]);
+        if let Some((best, sums)) = properties.magic.as_mut().zip(sums.as_ref()) {
+            let shared =
+                |sums: &[u64]| sums.iter().all(|&sum| sum == sums[0]).then(|| (sums[0], tour.cells()[0]));
+            *best = BestMagic {
+                magic: sums.magic(),
+                sums: [shared(&sums.ranks), shared(&sums.files)],
+                shift: None,
+            };
         }
         let mut cells = String::with_capacity(4 * tour.cells().len());
         tour.push_text(&mut cells);
         Ok(Identity { cells, reading, properties, sums, mapping, number: None })
     }
 
-    fn require(&self, family: &Family, tour: &Tour) -> Result<(), String> {
+    /// Says which family the tour is not in, if it lacks what is required.
+    pub fn require(&self, family: &Family, tour: &Tour) -> Result<(), String> {
         if self.ends.are_free() && self.symmetric.is_none() && self.pattern.is_none() {
             return Ok(());
         }
@@ -119,7 +123,7 @@ impl Lookup {
             let (tour, (_, stored)) = (&identity.reading.tour, self.catalogue.tour(&Label::Number(number))?);
             let fits =
                 |g: &Symmetry| tour.moves().all(|cells| stored.has_move(cells.map(|cell| g.apply(cell))));
-            if let Some(transform) = self.whole.symmetries().into_iter().find(fits) {
+            if let Some(transform) = self.whole.symmetries().iter().copied().find(fits) {
                 let start = transform.inverse().apply(stored.cells()[0]);
                 let direction =
                     if start == tour.cells()[0] { Direction::Forwards } else { Direction::Backwards };
@@ -171,7 +175,7 @@ impl Identity {
         let list = |sums: &[u64]| {
             let mut text = String::with_capacity(4 * sums.len());
             for &sum in sums {
-                text.push_str(itoa::Buffer::new().format(sum));
+                text.push_str(sum.format_into(&mut NumBuffer::new()));
                 text.push(' ');
             }
             Value::from(text.pop().map(|_| text))

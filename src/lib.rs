@@ -19,7 +19,7 @@
 //! ```
 
 // Each group uses only the groups above it.
-mod machine;
+pub mod machine;
 mod ordered;
 pub mod progress;
 mod random;

@@ -1,8 +1,9 @@
 //! Parallel work whose results arrive in a fixed order, in bounded memory.
 
+use std::mem::DropGuard;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
+use std::sync::{Mutex, PoisonError};
 
 /// How many results one job, and how many jobs each thread, may be ahead of the consumer.
 const RESULTS_AHEAD: usize = 48;
@@ -54,19 +55,13 @@ where
         for _ in 0..threads {
             scope.spawn(|| {
                 // A worker that panics must not leave the consumer waiting for the next job.
-                let _closer = Closer(&queue);
+                let _closer = DropGuard::new(&queue, |queue| {
+                    queue.lock().unwrap_or_else(PoisonError::into_inner).take();
+                });
                 let mut worker = hire();
                 while next_job().is_some_and(|(job, outlet)| worker(job, &outlet).is_continue()) {}
             });
         }
         announced.into_iter().flatten().try_for_each(consume)
     })
-}
-
-struct Closer<'a, T>(&'a Mutex<Option<T>>);
-
-impl<T> Drop for Closer<'_, T> {
-    fn drop(&mut self) {
-        self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner).take();
-    }
 }

@@ -1,13 +1,11 @@
-//! Files that appear whole or not at all, and never in place of a catalogue.
+//! Files that appear whole or not at all, and never in place of a database.
 
-use std::fs::{self, File, OpenOptions, Permissions};
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File, Metadata, OpenOptions, Permissions};
+use std::io::{self, BufWriter, Read, Write};
 use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use crate::catalogue;
 
 /// The temporary files of outputs that are not yet finished.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -16,11 +14,12 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes the temporary files of unfinished outputs, and then ends the process with `code`.
-pub fn abandon_and_exit(code: i32) -> ! {
+/// Removes the temporary files of unfinished outputs, for a process that is about to end. No more
+/// are made while the result is held.
+pub fn abandon() -> impl Sized {
     let held = unfinished();
     held.iter().for_each(|path| _ = fs::remove_file(path));
-    std::process::exit(code)
+    held
 }
 
 /// A destination for results. A regular file is replaced only by [`finish`](Self::finish); a pipe
@@ -46,11 +45,31 @@ impl Output {
         Ok(Self::new(name, file, pending))
     }
 
-    /// Writes a whole file.
-    pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let mut output = Self::create(path)?;
-        output.write_all(bytes)?;
-        output.finish()
+    /// Writes files whose names the user did not choose, each with its text and a mark. A file that is
+    /// already there must have that mark, which shows that we wrote it. All are replaced, or none.
+    pub fn save_all<'a>(files: impl IntoIterator<Item = (PathBuf, &'a str, &'a str)>) -> io::Result<()> {
+        let written = |(path, text, mark): (PathBuf, &str, &str)| {
+            Self::require_ours(&path, |file| {
+                Ok(io::read_to_string(file).is_ok_and(|old| old.contains(mark)))
+            })?;
+            path.parent().map_or(Ok(()), Self::folder)?;
+            let mut output = Self::create(&path)?;
+            output.write_all(text.as_bytes()).and_then(|()| output.sync()).map(|()| output)
+        };
+        let outputs: Vec<Self> = files.into_iter().map(written).collect::<Result<_, _>>()?;
+        outputs.into_iter().try_for_each(Self::finish)
+    }
+
+    /// Fails if there is a file at `path`, unless `is_ours` finds that tourcat wrote it.
+    pub fn require_ours(path: &Path, is_ours: impl FnOnce(File) -> io::Result<bool>) -> io::Result<()> {
+        let cause = match path.is_file().then(|| File::open(path).and_then(is_ours)) {
+            None | Some(Ok(true)) => return Ok(()),
+            Some(Ok(false)) => io::Error::other(
+                "the file there is not one that tourcat wrote, so move it away or choose another folder",
+            ),
+            Some(Err(error)) => error,
+        };
+        Err(failure(&path.display().to_string(), &cause))
     }
 
     /// Makes a folder for outputs, and any above it.
@@ -87,13 +106,13 @@ impl Output {
 }
 
 fn open(path: &Path) -> io::Result<(File, Option<[PathBuf; 2]>)> {
-    if catalogue::is_catalogue(path) {
-        return Err(io::Error::other("it is a catalogue, so choose another name"));
+    if is_database(path) {
+        return Err(io::Error::other("it is a catalogue or another SQLite database, so choose another name"));
     }
     let companions =
         ["-journal", "-wal", "-shm"].into_iter().filter_map(|suffix| path.to_str()?.strip_suffix(suffix));
-    if companions.map(Path::new).any(catalogue::is_catalogue) {
-        return Err(io::Error::other("SQLite uses that name beside a catalogue, so choose another"));
+    if companions.map(Path::new).any(is_database) {
+        return Err(io::Error::other("SQLite uses that name beside a database, so choose another"));
     }
     let mut path = std::path::absolute(path)?;
     let existing = match fs::metadata(&path) {
@@ -110,22 +129,39 @@ fn open(path: &Path) -> io::Result<(File, Option<[PathBuf; 2]>)> {
             return Ok((OpenOptions::new().append(true).open(&path)?, None));
         }
         let Ok(target) = fs::read_link(&path) else {
-            let permissions = match existing {
-                // Opening it shows that it may be replaced.
-                Some(file) => OpenOptions::new().append(true).open(&path).map(|_| file.permissions())?,
-                None => Permissions::from_mode(0o666),
-            };
+            // Opening it shows that it may be replaced.
+            existing.as_ref().map(|_| OpenOptions::new().append(true).open(&path)).transpose()?;
             let mut held = unfinished();
-            let (file, temporary) = tempfile::Builder::new()
+            let temporary = tempfile::Builder::new()
                 .prefix(".tourcat-")
-                .permissions(permissions)
-                .tempfile_in(folder)?
-                .keep()?;
+                .permissions(Permissions::from_mode(if existing.is_some() { 0o600 } else { 0o666 }))
+                .tempfile_in(folder)?;
+            existing.map_or(Ok(()), |earlier| inherit(temporary.as_file(), &earlier))?;
+            let (file, temporary) = temporary.keep()?;
             held.push(temporary.clone());
             return Ok((file, Some([temporary, path])));
         };
         path = folder.join(target);
     }
+}
+
+/// Gives a file the group and mode of the one that it will replace, and its owner if that is allowed.
+fn inherit(file: &File, earlier: &Metadata) -> io::Result<()> {
+    if file.metadata()?.gid() != earlier.gid() {
+        fchown(file, None, Some(earlier.gid())).map_err(|_| {
+            io::Error::other("you are not in its group, which it would lose, so choose another name")
+        })?;
+    }
+    let _ = fchown(file, Some(earlier.uid()), None);
+    file.set_permissions(earlier.permissions())
+}
+
+fn is_database(path: &Path) -> bool {
+    let mut header = [0; 16];
+    // Opening a pipe would wait for a writer.
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
+        && header == *b"SQLite format 3\0"
 }
 
 fn failure(name: &str, error: &io::Error) -> io::Error {

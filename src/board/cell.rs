@@ -1,6 +1,6 @@
 //! Cells, their algebraic names, and the steps between them.
 
-use std::fmt;
+use std::fmt::{self, NumBuffer};
 use std::ops::{Add, Neg, Sub};
 use std::str::FromStr;
 
@@ -41,7 +41,7 @@ impl Cell {
         push_file_name(self.file(), text);
         match self.rank() {
             rank @ 0..9 => text.push(char::from(b'1' + rank as u8)),
-            rank => text.push_str(itoa::Buffer::new().format(u32::from(rank) + 1)),
+            rank => text.push_str((u32::from(rank) + 1).format_into(&mut NumBuffer::new())),
         }
     }
 

@@ -3,6 +3,7 @@
 //! Nothing here is tabulated, so a board may have millions of cells.
 
 mod cell;
+mod group;
 mod piece;
 mod shape;
 mod size;
@@ -11,6 +12,7 @@ mod symmetry;
 use std::fmt;
 
 pub use cell::{Cell, Step, push_file_name};
+pub use group::Group;
 pub use piece::Piece;
 pub use size::Size;
 pub use symmetry::{Symmetry, Transform};
@@ -43,8 +45,12 @@ pub enum BoardError {
         Piece::MAX_LEAP
     )]
     PieceLimit,
-    #[error("line {line} of the shape {fault}: draw each rank with . for a cell and # for a hole")]
-    ShapeLine { line: usize, fault: String },
+    #[error(
+        "line {line} of the shape is neither a title nor a rank in . and #. The marks found are {marks}: use . for a cell and # for a hole"
+    )]
+    ShapeMarks { line: usize, marks: String },
+    #[error("line {line} of the shape has {marks} marks, and the first rank has {files}")]
+    ShapeWidth { line: usize, marks: usize, files: usize },
     #[error("the shape has no ranks: draw each with . for a cell and # for a hole")]
     EmptyShape,
 }
@@ -219,8 +225,9 @@ impl Board {
         piece.steps().iter().copied().find(leads_there)
     }
 
-    /// Whether two cells are never linked by two different steps, so that a move has a direction.
-    pub fn has_distinct_steps(&self, piece: &Piece) -> bool {
+    /// Whether each joined side is more than twice as long as the piece's reach. Then a move is one
+    /// step, and so one straight line, and two moves meet at most once.
+    pub fn has_room_for_lines(&self, piece: &Piece) -> bool {
         let long_enough = |joined: bool, side: u16| !joined || side > 2 * piece.reach();
         long_enough(self.wrap.joins_files(), self.size.files())
             && long_enough(self.wrap.joins_ranks(), self.size.ranks())

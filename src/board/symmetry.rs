@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Board, Cell, Size, Step};
+use super::{Cell, Size, Step};
 use crate::words::keywords;
 
 keywords! {
@@ -57,6 +57,11 @@ impl Transform {
         self >= Self::FlipFiles
     }
 
+    /// Whether ranks become files, as they can only on a square.
+    pub(super) fn turns_sideways(self) -> bool {
+        self.parts().0
+    }
+
     /// The transform that takes `from` to `to`. An oblique step has eight different images.
     fn taking(from: Step, to: Step) -> Self {
         *Self::ALL.iter().find(|t| t.turn(from) == to).expect("the transforms form a group")
@@ -86,8 +91,14 @@ pub struct Symmetry {
 impl Symmetry {
     /// `transform` about the centre. Those that swap files and ranks need a square.
     pub fn centred(transform: Transform, size: Size) -> Self {
-        debug_assert!(size.is_square() || !transform.parts().0);
+        debug_assert!(size.is_square() || !transform.turns_sideways());
         Self { transform, origin: transform.corner(size), size }
+    }
+
+    /// The same, followed by a shift right and up, by less than the board's sides.
+    pub(super) fn shifted(self, by: Cell) -> Self {
+        let shift = Self { transform: Transform::Identity, origin: by, ..self };
+        Self { origin: shift.apply(self.origin), ..self }
     }
 
     /// The rotation or reflection.
@@ -131,7 +142,7 @@ impl Symmetry {
     }
 
     /// Whether this is a reflection in a line, rather than a glide along one.
-    pub fn is_mirror(self) -> bool {
+    pub(super) fn is_mirror(self) -> bool {
         let Step { files, ranks } = self.shift();
         match self.transform {
             Transform::FlipFiles => ranks == 0,
@@ -158,36 +169,5 @@ impl fmt::Display for Symmetry {
             Step { files: 0, ranks: 0 } => Ok(()),
             Step { files, ranks } => write!(f, "+{files}f{ranks}r"),
         }
-    }
-}
-
-impl Board {
-    /// Whether two symmetries move every cell alike. On a very narrow board, different ones may.
-    pub fn confuses(&self, g: Symmetry, h: Symmetry) -> bool {
-        g == h || self.cells().all(|cell| g.apply(cell) == h.apply(cell))
-    }
-
-    /// The board's group, the identity first. Symmetries that it [confuses](Self::confuses) count once.
-    pub fn symmetries(&self) -> Vec<Symmetry> {
-        let (size, wrap) = (self.size(), self.wrap());
-        let turns_sideways = size.is_square() && wrap.joins_files() == wrap.joins_ranks();
-        let span = |joined: bool, side: u16| 0..if joined { i32::from(side) } else { 1 };
-        let shifts = span(wrap.joins_ranks(), size.ranks()).flat_map(|ranks| {
-            span(wrap.joins_files(), size.files()).map(move |files| Step::new(files, ranks))
-        });
-        let mut group: Vec<Symmetry> = Transform::ALL
-            .iter()
-            .filter(|transform| turns_sideways || !transform.parts().0)
-            .flat_map(|&transform| {
-                let origins =
-                    shifts.clone().filter_map(move |shift| self.offset(transform.corner(size), shift));
-                origins.map(move |origin| Symmetry { transform, origin, size })
-            })
-            .filter(|g| self.holes().iter().all(|&hole| !self.contains(g.apply(hole))))
-            .collect();
-        let idle: Vec<Symmetry> =
-            group[1..].iter().copied().filter(|&g| self.confuses(g, group[0])).collect();
-        group.retain(|&g| idle.iter().all(|&idle| g < idle.then(g)));
-        group
     }
 }

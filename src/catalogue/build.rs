@@ -55,7 +55,7 @@ impl Build {
             Some(Method::Slants) => (self.by_slants(), Method::Slants.name()),
             _ => (search(&self.family, self.shard, Some(path), progress)?, Method::Search.name()),
         };
-        store::store(path, &contents, self.shard, methods.to_owned(), progress)
+        store::store(path, &contents, methods.to_owned(), progress)
     }
 
     fn by_angles(&self) -> Contents {
@@ -80,7 +80,7 @@ fn agree(by_angles: Contents, by_slants: &Contents, swept: &num_bigint::BigUint)
     }
     let group = by_angles.family.symmetries();
     let listed: usize =
-        (0..by_angles.len()).map(|index| group.len() / by_angles.tour(index).fixed_by(&group).count()).sum();
+        (0..by_angles.len()).map(|index| group.len() / by_angles.tour(index).stabiliser(&group).len()).sum();
     if *swept != listed.into() {
         return Err(Error::Disagreement(format!(
             "{listed} diagrams are listed, and the sweep counts {swept}"
@@ -100,7 +100,7 @@ pub(super) fn search(
     let search = Search::new(family)?.shard(shard);
     let room = Room::new(family, path);
     room.check(search.estimate().tours, 3.0)?;
-    Contents::from_search(&search, &room, progress)
+    Contents::from_search(&search, shard, &room, progress)
 }
 
 #[cfg(test)]

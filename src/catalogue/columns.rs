@@ -62,6 +62,10 @@ fn end(entry: Entry, which: usize) -> Value {
     entry.properties.ends.map(|ends| Value::text(ends[which])).into()
 }
 
+fn magic_sum(entry: Entry, lines: usize) -> Value {
+    entry.properties.magic.and_then(|best| best.sums[lines]).map(|(sum, _)| sum).into()
+}
+
 /// The columns of `tours`, in order.
 #[rustfmt::skip]
 pub static COLUMNS: [Column; 31] = [
@@ -80,7 +84,7 @@ pub static COLUMNS: [Column; 31] = [
     column("symmetry_type", Text,
         "For a half turn, eulerian if it keeps a closed tour's direction, bergholtian if it reverses it, and half-turn for other kinds. \
          For a mirror, sulian with no cell on the axis, and murraian with one. For order 4, oblique (a quarter turn) or direct (two mirrors). \
-         Any other group of order 2 or 4 is shift.",
+         Any other group of order 2 or 4 is shift. On a narrow board one symmetry may be of two sorts, and is called by the first.",
         |tour| tour.properties.symmetry_type.map(|sort| sort.name()).into()),
     column("fixed_by", Text,
         "The symmetries that map the stored diagram onto itself.",
@@ -116,7 +120,7 @@ pub static COLUMNS: [Column; 31] = [
         "Jelliss's letters for the angles on the two diagonal pairs of centre cells, as uv/wx in alphabetical order. NULL if a centre cell is a hole or an end.",
         |tour| tour.properties.angles.as_ref().map(|code| code.as_str()).into()),
     column("turns_37", Integer,
-        "The cells at which a knight's two moves make an angle of 37 degrees. Turns and crossings are NULL if a joined side is so short that two steps link the same cells.",
+        "The cells at which a knight's two moves make an angle of 37 degrees. Turns and crossings are NULL if a joined side is at most twice as long as the longest leap: 4 cells or fewer, for the knight.",
         |tour| turns(tour, 0)),
     column("turns_53", Integer, "The same for 53 degrees.", |tour| turns(tour, 1)),
     column("turns_90", Integer, "The same for a right angle.", |tour| turns(tour, 2)),
@@ -141,9 +145,9 @@ pub static COLUMNS: [Column; 31] = [
         "With the cells numbered from 1: magic if the ranks share a sum and so do the files, semi-magic if only one holds, and otherwise none; \
          diagonally magic adds both long diagonals, and pandiagonal all broken ones. A closed tour is taken from its best start, and on a bent \
          board at its best shift. NULL for pseudotours and for boards with holes.",
-        |tour| tour.properties.magic.map(|magic| magic.name()).into()),
-    column("rank_sum", Integer, "The sum of every rank, if some start makes them equal.", |tour| tour.properties.magic_sums[0].into()),
-    column("file_sum", Integer, "The sum of every file, if some start makes them equal.", |tour| tour.properties.magic_sums[1].into()),
+        |tour| tour.properties.magic.map(|best| best.magic.name()).into()),
+    column("rank_sum", Integer, "The sum of every rank, if some start makes them equal.", |tour| magic_sum(tour, 0)),
+    column("file_sum", Integer, "The sum of every file, if some start makes them equal.", |tour| magic_sum(tour, 1)),
     column("cells", Text,
         "The canonical form: the least sequence of cells over the symmetries, starts and directions, with a bar between circuits.",
         |tour| tour.cells.into()),

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Error;
 use super::room::Room;
 use crate::classify::Classifier;
-use crate::enumerate::{Encoder, Search};
+use crate::enumerate::{Encoder, Search, Shard};
 use crate::family::Family;
 use crate::progress::Progress;
 use crate::tour::{Canonicaliser, Packer, Tour};
@@ -54,6 +54,7 @@ impl Recorder {
 
 pub(super) struct Contents {
     pub family: Family,
+    pub shard: Shard,
     packer: Packer,
     width: usize,
     records: Vec<u8>,
@@ -61,20 +62,25 @@ pub(super) struct Contents {
 
 impl Contents {
     /// Sorts the output of the family's [`Recorder`].
-    pub fn from_records(family: &Family, mut records: Vec<u8>) -> Self {
+    pub fn from_records(family: &Family, shard: Shard, mut records: Vec<u8>) -> Self {
         let Recorder { packer, width, .. } = Recorder::new(family);
         sort(&mut records, width);
-        Self { family: family.clone(), packer, width, records }
+        Self { family: family.clone(), shard, packer, width, records }
     }
 
     pub fn from_tours<'a>(family: &Family, tours: impl IntoIterator<Item = &'a Tour>) -> Self {
         let (mut recorder, mut records) = (Recorder::new(family), Vec::new());
         tours.into_iter().for_each(|tour| recorder.record(tour, &mut records));
-        Self::from_records(family, records)
+        Self::from_records(family, Shard::WHOLE, records)
     }
 
     /// Runs a search, and stops it if it finds more than there is `room` for.
-    pub fn from_search(search: &Search, room: &Room, progress: &dyn Progress) -> Result<Self, Error> {
+    pub fn from_search(
+        search: &Search,
+        shard: Shard,
+        room: &Room,
+        progress: &dyn Progress,
+    ) -> Result<Self, Error> {
         let recorder = Recorder::new(search.family());
         let encoder = || -> Option<Encoder> {
             let mut recorder = recorder.clone();
@@ -88,7 +94,7 @@ impl Contents {
             if fits.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         progress.begin("sorting", 0);
-        fits.map(|()| Self::from_records(search.family(), records))
+        fits.map(|()| Self::from_records(search.family(), shard, records))
     }
 
     pub fn len(&self) -> usize {

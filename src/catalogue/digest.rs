@@ -3,7 +3,7 @@
 use super::columns::{self, COLUMNS};
 use super::error::At;
 use super::rows::angle_cases;
-use super::{Catalogue, Error, Filter, store};
+use super::{Catalogue, Error, Filter, sql};
 use crate::enumerate::{Shard, Tally};
 use crate::family::Family;
 use crate::progress::Progress;
@@ -58,13 +58,13 @@ impl Catalogue {
         } else {
             return Ok(());
         };
-        Err(Error::Damaged { path: self.path.clone(), cause: cause.into() })
+        Err(self.record.altered(&self.path, cause.into()))
     }
 
     fn has_its_angle_cases(&self) -> Result<bool, Error> {
         let family = &self.record.family;
         let tours = if *family == Family::jelliss() { self.tours(&Filter::default())? } else { Vec::new() };
         let expected = angle_cases(family, tours.into_iter().map(|(_, tour)| tour));
-        Ok(store::stored(&self.connection, "angle_cases", &expected).at(&self.path)? == expected)
+        Ok(sql::stored(&self.connection, "angle_cases", &expected).at(&self.path)? == expected)
     }
 }

@@ -5,27 +5,42 @@ use std::path::{Path, PathBuf};
 use rusqlite::ErrorCode;
 
 use crate::count::CountError;
-use crate::enumerate::TooManyCells;
+use crate::enumerate::{Shard, TooManyCells};
+use crate::family::Family;
 use crate::words::{bytes, roughly};
 
 /// Why a catalogue could not be built or read.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum Error {
-    #[error("there is no catalogue at {0}: `tourcat build` makes one, and --db names another")]
+    #[error("there is no catalogue at {0}")]
     Missing(PathBuf),
-    #[error("{0} is not a tourcat catalogue, and has been left as it is: name another file with --db")]
+    #[error("{0} is not a tourcat catalogue, and has been left as it is")]
     NotACatalogue(PathBuf),
+    /// `mend` is SQL that gives it the mark again.
+    #[error(
+        "{path} has a catalogue's tables but not its mark, as after a restore from a dump, and has been left as it is"
+    )]
+    Unmarked { path: PathBuf, mend: String },
     #[error(
         "{path} has format {format}, from a newer tourcat, and has been left as it is: upgrade tourcat to read it"
     )]
     Newer { path: PathBuf, format: u32 },
-    #[error("{path} holds {held}, and has been left as it is: name another file with --db for {wanted}")]
+    #[error("{path} holds {held}, not {wanted}, and has been left as it is")]
     OtherFamily { path: PathBuf, held: String, wanted: String },
-    #[error(
-        "{path} is damaged ({cause}): `tourcat build` restores altered rows, and if it cannot, move the file away and build again"
-    )]
+    /// Building this shard of this family mends it.
+    #[error("{path} has been altered ({cause})")]
+    Altered { path: PathBuf, cause: String, family: Box<Family>, shard: Shard },
+    /// No build mends it.
+    #[error("{path} is damaged ({cause}): move the file away, and build the catalogue again")]
     Damaged { path: PathBuf, cause: String },
+    #[error(
+        "something that has been added to {path} is in the way ({cause}), and the file is as it was: \
+         drop or rename that, or build into another file"
+    )]
+    Hindered { path: PathBuf, cause: String },
+    #[error("{path} is as it was, because {cause}: {advice}")]
+    WouldLose { path: PathBuf, cause: String, advice: &'static str },
     #[error(
         "{0} is locked by another program, and is unchanged: try again when that has finished or closed it"
     )]
@@ -35,8 +50,7 @@ pub enum Error {
     #[error("interrupted: the catalogue is as it was")]
     Interrupted,
     #[error(
-        "the {family} are too many to store: about {} distinct tours would take {} of {resource}, and {} is free. \
-         Use `tourcat count` for totals, `tourcat enumerate` to stream them, or --symmetric or --shard for a part",
+        "the {family} are too many to store: about {} distinct tours would take {} of {resource}, and {} is free",
         roughly(*tours), bytes(*needed), bytes(*free as f64)
     )]
     TooBig { family: String, tours: f64, resource: &'static str, needed: f64, free: u64 },
@@ -44,14 +58,10 @@ pub enum Error {
     TooManyCells(#[from] TooManyCells),
     #[error(transparent)]
     Count(#[from] CountError),
-    #[error("the {0} method is only for the whole of the closed knight's tours of 6x6: leave out --method")]
+    #[error("the {0} method is only for the whole of the closed knight's tours of 6x6")]
     MethodNeedsJelliss(&'static str),
     #[error("nothing was stored, because the methods disagree: {0}")]
     Disagreement(String),
-    #[error(
-        "{path} is a part made by tourcat {version}, and only that version knows which tours it should hold"
-    )]
-    OtherVersion { path: PathBuf, version: String },
     #[error("cannot merge: {0}")]
     Parts(String),
     /// A fault in the user's SQL or filter.
@@ -66,8 +76,8 @@ pub enum Error {
 impl Error {
     /// Words an error of SQLite's about the file at `path`.
     pub(super) fn sqlite(path: &Path, error: &rusqlite::Error) -> Self {
-        let (path, cause) = (path.to_owned(), error.to_string());
-        let advice = match error.sqlite_error_code() {
+        let (path, (code, cause)) = (path.to_owned(), code_and_message(error));
+        let advice = match code {
             Some(ErrorCode::NotADatabase) => return Self::NotACatalogue(path),
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => return Self::Locked(path),
             Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
@@ -77,9 +87,20 @@ impl Error {
                 "see that its folder exists, and that you may write to the folder and the file"
             }
             Some(ErrorCode::OutOfMemory) => "more memory is needed",
+            Some(ErrorCode::Unknown | ErrorCode::ConstraintViolation) => {
+                return Self::Hindered { path, cause };
+            }
             _ => return Self::Damaged { path, cause },
         };
         Self::Storage { path, cause, advice }
+    }
+}
+
+/// SQLite's code for an error, if it is SQLite's, and its message without the statement.
+pub(super) fn code_and_message(error: &rusqlite::Error) -> (Option<ErrorCode>, String) {
+    match error {
+        rusqlite::Error::SqlInputError { error, msg, .. } => (Some(error.code), msg.clone()),
+        other => (other.sqlite_error_code(), other.to_string()),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::query::quoted;
+use super::sql::quoted;
 use super::{Catalogue, Error};
 use crate::classify::{AngleCode, SymmetryClass};
 use crate::tour::Tour;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::error::At;
-use super::query::quoted;
+use super::sql::quoted;
 use super::{Catalogue, Error, Filter};
 use crate::table::Value;
 use crate::tour::{Id, Tour};

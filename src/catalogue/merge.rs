@@ -31,13 +31,14 @@ pub fn merge(parts: &[PathBuf], path: &Path, progress: &dyn Progress) -> Result<
         })
     })?;
     progress.begin("sorting", 0);
-    let contents = Contents::from_records(family, all.into_inner().expect("appending does not panic"));
+    let contents =
+        Contents::from_records(family, Shard::WHOLE, all.into_inner().expect("appending does not panic"));
     if let Some(tour) = contents.repeated() {
         return Err(Error::Parts(format!(
             "two parts hold {tour}: build them all again with one version of tourcat"
         )));
     }
-    store::store(path, &contents, Shard::WHOLE, methods.clone(), progress)
+    store::store(path, &contents, methods.clone(), progress)
 }
 
 /// The first record, if the parts are all of one build and each is there once.

@@ -2,12 +2,15 @@
 
 mod build;
 mod columns;
+mod compare;
 mod contents;
 mod digest;
 mod error;
+mod file;
 mod filter;
 mod functions;
 mod label;
+mod mend;
 mod merge;
 mod query;
 mod record;
@@ -32,6 +35,7 @@ pub use merge::merge;
 pub use record::Record;
 use rusqlite::Connection;
 pub use schema::FORMAT;
+pub use sql::identifier;
 pub use summary::{Summariser, Summary};
 pub use verify::{Departure, Finding};
 
@@ -41,17 +45,17 @@ pub use verify::{Departure, Finding};
 pub struct Catalogue {
     path: PathBuf,
     connection: Connection,
+    format: u32,
     record: Record,
 }
 
 impl Catalogue {
     /// Opens the catalogue at `path`. It creates nothing.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let mut connection = schema::read(path)?.ok_or_else(|| Error::Missing(path.to_owned()))?;
+        let (mut connection, format) = file::read(path)?.ok_or_else(|| Error::Missing(path.to_owned()))?;
         let record = Record::read(&connection, path)?;
-        functions::add(&connection).at(path)?;
         connection.authorizer(Some(query::authorise)).at(path)?;
-        Ok(Self { path: path.to_owned(), connection, record })
+        Ok(Self { path: path.to_owned(), connection, format, record })
     }
 
     /// What the catalogue says about itself.
@@ -63,9 +67,4 @@ impl Catalogue {
     pub fn path(&self) -> &Path {
         &self.path
     }
-}
-
-/// Whether the file at `path` is a catalogue, or a database that cannot be told from one just now.
-pub fn is_catalogue(path: &Path) -> bool {
-    !matches!(schema::read(path), Ok(None) | Err(Error::NotACatalogue(_) | Error::Storage { .. }))
 }

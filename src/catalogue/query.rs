@@ -5,47 +5,45 @@ use std::io::Write;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::{ErrorCode, Statement};
 
-use super::error::{At, Error};
-use super::{Catalogue, sql};
+use super::Catalogue;
+use super::error::{At, Error, code_and_message};
+use super::sql::{self, identifier, quoted};
 use crate::table::{Format, Table, TableWriter, Value};
 use crate::words::join;
 
 const ONLY_READS: &str =
     "a query can only read: to add tables or views of your own, open the file with sqlite3";
 
-/// Pragmas that only describe the file. Their argument, if any, is a name.
-const DESCRIPTIONS: [&str; 8] = [
+/// The pragmas that may have an argument: a name to describe, or the size of this connection's cache.
+/// Any other argument is a setting.
+const HARMLESS_ARGUMENTS: [&str; 11] = [
     "table_info",
     "table_xinfo",
     "table_list",
     "index_list",
     "index_info",
+    "index_xinfo",
     "foreign_key_list",
+    "foreign_key_check",
     "integrity_check",
     "quick_check",
+    "cache_size",
 ];
-/// Pragmas that only read when they have no argument.
-const SETTINGS: [&str; 5] = ["application_id", "user_version", "page_count", "page_size", "journal_mode"];
 
-/// Pragmas that only affect this connection's memory.
-const MEMORY: [&str; 1] = ["cache_size"];
-
-/// A read-only connection still runs `ATTACH` and `VACUUM INTO`, which make files.
+/// Bars what a read-only connection would still do: make files by `ATTACH` or `VACUUM INTO`, write
+/// temporary tables, change settings, and end our transaction. Writes to the catalogue are left for
+/// the connection to refuse, since an R-tree prepares some even to be read.
 pub(super) fn authorise(context: AuthContext) -> Authorization {
-    let among = |names: &[&str], name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));
-    let reads = match context.action {
-        AuthAction::Select
-        | AuthAction::Read { .. }
-        | AuthAction::Function { .. }
-        | AuthAction::Recursive => true,
-        AuthAction::Pragma { pragma_name, pragma_value } => {
-            among(&DESCRIPTIONS, pragma_name)
-                || among(&MEMORY, pragma_name)
-                || (pragma_value.is_none() && among(&SETTINGS, pragma_name))
+    let is_barred = match context.action {
+        AuthAction::Attach { .. } | AuthAction::Detach { .. } => true,
+        AuthAction::Transaction { .. } | AuthAction::Savepoint { .. } => true,
+        AuthAction::Insert { .. } => context.database_name == Some("temp"),
+        AuthAction::Pragma { pragma_name, pragma_value: Some(_) } => {
+            !HARMLESS_ARGUMENTS.iter().any(|known| known.eq_ignore_ascii_case(pragma_name))
         }
         _ => false,
     };
-    if reads { Authorization::Allow } else { Authorization::Deny }
+    if is_barred { Authorization::Deny } else { Authorization::Allow }
 }
 
 impl Catalogue {
@@ -80,9 +78,15 @@ impl Catalogue {
     }
 
     fn prepare(&self, sql: &str) -> Result<Statement<'_>, Error> {
-        let statement = self.connection.prepare(sql).map_err(|error| self.explain(sql, &error))?;
+        let prepare = |text: &str| self.connection.prepare(text).map_err(|error| self.explain(sql, &error));
+        // SQLite takes a mistyped "column" for a string. That cannot be turned off for the query
+        // alone, and users' views may rely on it.
+        if sql.contains('"') {
+            prepare(&with_strict_names(sql))?;
+        }
+        let statement = prepare(sql)?;
         match (statement.column_count(), statement.parameter_count()) {
-            _ if !statement.readonly() => Err(Error::Query(ONLY_READS.into())),
+            (0, _) if !statement.readonly() => Err(Error::Query(ONLY_READS.into())),
             (0, _) => Err(Error::Query("there is no query to run: give one SELECT statement".into())),
             (_, 1..) => Err(Error::Query(
                 "the query has a parameter, which nothing fills: write the value into the SQL".into(),
@@ -93,13 +97,10 @@ impl Catalogue {
 
     /// Words an error in `sql`, with the names that would have been right.
     fn explain(&self, sql: &str, error: &rusqlite::Error) -> Error {
-        let (code, message) = match error {
-            rusqlite::Error::MultipleStatement => {
-                return Error::Query("give one SQL statement at a time".into());
-            }
-            rusqlite::Error::SqlInputError { error, msg, .. } => (Some(error.code), msg.clone()),
-            other => (other.sqlite_error_code(), other.to_string()),
-        };
+        if matches!(error, rusqlite::Error::MultipleStatement) {
+            return Error::Query("give one SQL statement at a time".into());
+        }
+        let (code, message) = code_and_message(error);
         let names = |sql: &str| -> Result<Vec<String>, Error> {
             Ok(sql::table(&self.connection, sql)
                 .at(&self.path)?
@@ -141,7 +142,32 @@ impl Catalogue {
     }
 }
 
-/// Text as an SQL literal.
-pub(super) fn quoted(text: impl std::fmt::Display) -> String {
-    format!("'{}'", text.to_string().replace('\'', "''"))
+/// The statement with each name that is in double quotes written as an [`identifier`].
+fn with_strict_names(mut sql: &str) -> String {
+    const BRACKETS: [[&str; 2]; 6] =
+        [["\"", "\""], ["'", "'"], ["`", "`"], ["[", "]"], ["--", "\n"], ["/*", "*/"]];
+    let mut strict = String::new();
+    while let Some(first) = sql.chars().next() {
+        let bracketed = BRACKETS.iter().find_map(|[open, close]| {
+            Some(
+                sql.strip_prefix(open)?
+                    .find(close)
+                    .map_or(sql.len(), |inside| open.len() + inside + close.len()),
+            )
+        });
+        let mut end = bracketed.unwrap_or(first.len_utf8());
+        // A quote within a name is doubled.
+        while let Some(more) =
+            sql[end..].strip_prefix('"').filter(|_| first == '"').and_then(|rest| rest.find('"'))
+        {
+            end += more + 2;
+        }
+        let (piece, rest) = sql.split_at(end);
+        match piece.strip_prefix('"').and_then(|name| name.strip_suffix('"')) {
+            Some(name) => strict += &identifier(&name.replace("\"\"", "\"")),
+            None => strict += piece,
+        }
+        sql = rest;
+    }
+    strict
 }

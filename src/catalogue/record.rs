@@ -41,13 +41,15 @@ impl Record {
 
     /// The tour in a row of the catalogue at `path`, with its number.
     pub(crate) fn parse(&self, path: &Path, number: &Value, cells: &Value) -> Result<(u64, Tour), Error> {
-        let damaged = |cause: String| Error::Damaged {
-            path: path.to_owned(),
-            cause: format!("in tour {number}, {cause}"),
-        };
+        let damaged = |cause: String| self.altered(path, format!("in tour {number}, {cause}"));
         let (number, cells) =
             number.as_count().zip(cells.as_text()).ok_or_else(|| damaged("the row is malformed".into()))?;
         Ok((number, Tour::parse(&self.family, cells).map_err(|fault| damaged(fault.to_string()))?))
+    }
+
+    /// The error for rows that are not as they were built.
+    pub(super) fn altered(&self, path: &Path, cause: String) -> Error {
+        Error::Altered { path: path.to_owned(), cause, family: self.family.clone().into(), shard: self.shard }
     }
 
     pub(super) fn to_table(&self) -> Table {
@@ -67,13 +69,22 @@ impl Record {
     }
 
     pub(super) fn read(connection: &Connection, path: &Path) -> Result<Self, Error> {
-        let table = sql::table(connection, "SELECT * FROM catalogue").at(path)?;
+        let damaged = |cause: String| Error::Damaged { path: path.to_owned(), cause };
+        let table =
+            sql::table(connection, "SELECT * FROM catalogue").at(path).map_err(|error| match error {
+                Error::Hindered { cause, .. } => damaged(cause),
+                other => other,
+            })?;
         let parse = || -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
             let [row] = &table.rows[..] else {
                 return Err(format!("it has {} rows", table.rows.len()).into());
             };
             let field = |name: &str| {
-                table.columns.iter().position(|column| column == name).map(|column| row[column].to_string())
+                table
+                    .columns
+                    .iter()
+                    .position(|column| column.eq_ignore_ascii_case(name))
+                    .map(|column| row[column].to_string())
             };
             let text = |name: &str| field(name).unwrap_or_default();
             let count = |name: &str| text(name).parse().map_err(|_| format!("{name} is not a count"));
@@ -86,10 +97,7 @@ impl Record {
                 digest: text("digest"),
             })
         };
-        parse().map_err(|cause| Error::Damaged {
-            path: path.to_owned(),
-            cause: format!("in the table catalogue, {cause}"),
-        })
+        parse().map_err(|cause| damaged(format!("in the table catalogue, {cause}")))
     }
 }
 

@@ -7,10 +7,10 @@ use super::columns::{COLUMNS, Entry, definitions};
 use super::contents::Contents;
 use super::digest::{self, push_field};
 use super::{Error, Record};
-use crate::board::Symmetry;
+use crate::board::Group;
 use crate::classify::Classifier;
+use crate::enumerate::Tally;
 use crate::enumerate::angles::Cases;
-use crate::enumerate::{Shard, Tally};
 use crate::family::Family;
 use crate::ordered::{self, Outlet};
 use crate::progress::Progress;
@@ -34,7 +34,7 @@ struct Chunk {
     text: String,
     fields: Vec<Field>,
     diagrams: u64,
-    groups: BTreeSet<Vec<Symmetry>>,
+    groups: BTreeSet<Group>,
 }
 
 /// What is known once every row has been made.
@@ -42,14 +42,23 @@ pub(super) struct Totals {
     tally: Tally,
     digest: String,
     /// The values of `fixed_by`.
-    groups: BTreeSet<Vec<Symmetry>>,
+    groups: BTreeSet<Group>,
+}
+
+/// One of the tables other than `tours`.
+pub(super) struct SmallTable {
+    pub name: &'static str,
+    pub table: Table,
+    /// The places of the columns that tell what a row is about.
+    pub key: &'static [usize],
+    /// Whether rows that users add are welcome.
+    pub takes_users_rows: bool,
 }
 
 impl Contents {
     /// Visits the rows of `tours` in order, while other threads classify the next ones.
     pub fn each_row(
         &self,
-        shard: Shard,
         progress: &dyn Progress,
         mut visit: impl FnMut(&Row) -> Result<(), Error>,
     ) -> Result<Totals, Error> {
@@ -76,7 +85,7 @@ impl Contents {
             }
         };
         let (mut hasher, mut tally, mut groups) =
-            (digest::hasher(&self.family, shard), Tally::default(), BTreeSet::new());
+            (digest::hasher(&self.family, self.shard), Tally::default(), BTreeSet::new());
         let outcome = ordered::run((0..self.len()).step_by(ROWS), hire, |mut chunk| {
             let rows = chunk.fields.as_chunks::<{ COLUMNS.len() }>().0;
             let value = |field: &Field| match *field {
@@ -102,23 +111,29 @@ impl Contents {
             .map_or_else(|| Ok(Totals { tally, digest: hasher.finalize().to_string(), groups }), Err)
     }
 
-    /// The small tables by name, as they should be, but for `catalogue`.
-    pub fn other_tables(&self, totals: &Totals) -> [(&'static str, Table); 4] {
+    /// The other tables, as they should be.
+    pub fn small_tables(&self, totals: &Totals, record: &Record) -> [SmallTable; 5] {
         let canonicaliser = Canonicaliser::new(&self.family);
         let group = canonicaliser.group();
         let orientations = totals.groups.iter().flat_map(|fixed_by| {
-            let row = move |index: usize| [join(fixed_by, " ").into(), Value::text(group[index])];
+            let row = move |index: usize| [join(fixed_by.iter(), " ").into(), Value::text(group[index])];
             canonicaliser.orientations(fixed_by).into_iter().map(row)
         });
         let cells = self.family.board().cells();
         let images = group.iter().flat_map(|&g| {
             cells.clone().map(move |cell| [Value::text(g), Value::text(cell), Value::text(g.apply(cell))])
         });
+        let small = |name, key, table| SmallTable { name, key, table, takes_users_rows: false };
         [
-            ("angle_cases", angle_cases(&self.family, (0..self.len()).map(|index| self.tour(index)))),
-            ("orientations", Table::new(["fixed_by", "transform"], orientations)),
-            ("cell_images", Table::new(["transform", "cell", "image"], images)),
-            ("column_definitions", definitions()),
+            small(
+                "angle_cases",
+                &[0, 2, 3][..],
+                angle_cases(&self.family, (0..self.len()).map(|index| self.tour(index))),
+            ),
+            small("orientations", &[0, 1], Table::new(["fixed_by", "transform"], orientations)),
+            small("cell_images", &[0, 1], Table::new(["transform", "cell", "image"], images)),
+            SmallTable { takes_users_rows: true, ..small("column_definitions", &[0, 1], definitions()) },
+            small("catalogue", &[], record.to_table()),
         ]
     }
 }
@@ -163,8 +178,9 @@ impl Chunk {
 }
 
 impl Totals {
-    pub fn record(&self, family: &Family, shard: Shard, methods: String) -> Record {
-        let (family, program_version) = (family.clone(), crate::VERSION.to_owned());
+    pub fn record(&self, contents: &Contents, methods: String) -> Record {
+        let (family, shard, program_version) =
+            (contents.family.clone(), contents.shard, crate::VERSION.to_owned());
         Record { family, shard, methods, program_version, tally: self.tally, digest: self.digest.clone() }
     }
 }

@@ -1,114 +1,199 @@
-//! The file format: recognising it, migrating it, and restoring what a user has dropped.
+//! The tables, views and indexes of each format, and how a file is brought back to them.
 
-use std::path::Path;
-use std::time::Duration;
+use rusqlite::{Connection, OptionalExtension};
 
-use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags, OptionalExtension, ffi};
-
-use super::error::{At, Error};
+use super::sql::identifier;
+use crate::words::join;
 
 /// "Tour" in ASCII, in the file's header.
-const APPLICATION_ID: u32 = 0x546f_7572;
+pub(super) const APPLICATION_ID: u32 = 0x546f_7572;
 
 /// Migration `n` takes a file from format `n` to the next. A released one never changes.
-const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/001_catalogue.sql")];
+const MIGRATIONS: [&str; 2] = [
+    include_str!("../../migrations/001_catalogue.sql"),
+    include_str!("../../migrations/002_restrictions.sql"),
+];
 
 /// The format that this version writes.
 pub const FORMAT: u32 = MIGRATIONS.len() as u32;
 
-/// How long to wait for another program's lock.
-const PATIENCE: Duration = Duration::from_secs(20);
-
-pub(super) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Error> {
-    // An absolute path is never taken for a URI or for ":memory:".
-    let file = std::path::absolute(path).map_err(|_| Error::NotACatalogue(path.to_owned()))?;
-    let connection = Connection::open_with_flags(file, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX).at(path)?;
-    connection.busy_timeout(PATIENCE).at(path)?;
-    // A mistyped "column" must not pass for a string, and replacing a row must not cascade.
-    for option in [DbConfig::SQLITE_DBCONFIG_DQS_DML, DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY] {
-        connection.set_db_config(option, false).at(path)?;
-    }
-    Ok(connection)
+/// The SQL that marks a file as a catalogue of this format.
+pub(super) fn mark(format: u32) -> String {
+    format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {format}")
 }
 
-/// A read-only connection, in a transaction so that it sees one state of the file throughout; or
-/// `None` if nothing has been stored at `path`.
-pub(super) fn read(path: &Path) -> Result<Option<Connection>, Error> {
-    match path.metadata() {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
-        // SQLite takes a file of one byte for an empty one.
-        Ok(file) if !file.is_file() || file.len() == 1 => return Err(Error::NotACatalogue(path.to_owned())),
-        _ => {}
-    }
-    let touch = |connection: &Connection| connection.query_row("PRAGMA schema_version", [], |_| Ok(()));
-    let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    connection.execute_batch("BEGIN").at(path)?;
-    match touch(&connection) {
-        // Only a writer can roll back the journal of one that was killed.
-        Err(error)
-            if error
-                .sqlite_error()
-                .is_some_and(|error| error.extended_code == ffi::SQLITE_READONLY_ROLLBACK) =>
-        {
-            touch(&connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?).at(path)?;
-        }
-        other => other.at(path)?,
-    }
-    Ok((format(&connection, path)? > 0).then_some(connection))
+/// Brings a file from one format to another, within the caller's transaction.
+pub(super) fn migrate(connection: &Connection, from: u32, to: u32) -> rusqlite::Result<()> {
+    (from..to).try_for_each(|format| {
+        connection.execute_batch(&format!("{}; {}", MIGRATIONS[format as usize], mark(format + 1)))
+    })
 }
 
-/// The file's format, which is 0 if it is an empty database.
-pub(super) fn format(connection: &Connection, path: &Path) -> Result<u32, Error> {
-    let number = |sql: &str| connection.query_row(sql, [], |row| row.get::<_, i64>(0)).at(path);
-    match (number("PRAGMA application_id")? as u32, number("PRAGMA user_version")? as u32) {
-        (APPLICATION_ID, format @ 1..=FORMAT) => Ok(format),
-        (APPLICATION_ID, format @ 1..) => Err(Error::Newer { path: path.to_owned(), format }),
-        (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(0),
-        _ => Err(Error::NotACatalogue(path.to_owned())),
+/// The format whose objects are most like the file's.
+pub(super) fn nearest_format(connection: &Connection) -> rusqlite::Result<u32> {
+    let distance = |format| Ok((departures(connection, format)?.len(), format));
+    let distances: rusqlite::Result<Vec<_>> = (1..=FORMAT).map(distance).collect();
+    Ok(distances?.into_iter().min().map_or(FORMAT, |(_, format)| format))
+}
+
+/// A column, as its table declares it.
+#[derive(Clone, Debug)]
+pub(super) struct Declaration {
+    pub name: String,
+    sql_type: String,
+    is_required: bool,
+    /// An expression.
+    pub default: Option<String>,
+    /// Its place in the primary key, from 1; or 0.
+    key: u32,
+    pub is_generated: bool,
+}
+
+impl Declaration {
+    /// Those of a table.
+    pub fn all(connection: &Connection, table: &str) -> rusqlite::Result<Vec<Self>> {
+        let sql = r#"SELECT name, type, "notnull", dflt_value, pk, hidden FROM pragma_table_xinfo(?1)"#;
+        let declaration = |row: &rusqlite::Row| {
+            let (name, sql_type, is_required, default, key, is_generated) = row.try_into()?;
+            Ok(Self { name, sql_type, is_required, default, key, is_generated })
+        };
+        connection.prepare(sql)?.query_map([table], declaration)?.collect()
+    }
+
+    fn among<'a>(&self, others: &'a [Self]) -> Option<&'a Self> {
+        others.iter().find(|other| other.name.eq_ignore_ascii_case(&self.name))
+    }
+
+    /// Whether `others` have one that stores values and tells rows apart as this does.
+    fn is_kept_by(&self, others: &[Self]) -> bool {
+        self.among(others).is_some_and(|other| {
+            other.sql_type.eq_ignore_ascii_case(&self.sql_type)
+                && other.key == self.key
+                && !other.is_generated
+        })
     }
 }
 
-/// Brings a file from format `from` to [`FORMAT`], within the caller's transaction.
-pub(super) fn migrate(connection: &Connection, from: u32) -> rusqlite::Result<()> {
-    for (format, sql) in (1u32..).zip(MIGRATIONS).skip(from as usize) {
-        connection.execute_batch(sql)?;
-        connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-        connection.pragma_update(None, "user_version", format)?;
-    }
-    Ok(())
-}
-
-/// A table, view or index of the format.
+/// A table, view or index of a format, which a file lacks or has in another form.
 pub(super) struct Object {
     pub sort: String,
     pub name: String,
     sql: String,
-    /// Whether the file has it, in another form.
-    pub is_there: bool,
+    columns: Vec<Declaration>,
+    /// The sort of what has its name in the file.
+    pub stored_as: Option<String>,
 }
 
-/// The format's objects that the file lacks; and its views and indexes that differ. A table may
-/// differ, since users may add columns.
-pub(super) fn departures(connection: &Connection) -> rusqlite::Result<Vec<Object>> {
-    let reference = Connection::open_in_memory()?;
-    migrate(&reference, 0)?;
-    let mut objects = reference.prepare("SELECT type, name, sql FROM sqlite_schema WHERE sql IS NOT NULL")?;
+/// The objects in which the file departs from a format. Users may add columns to a table.
+pub(super) fn departures(connection: &Connection, format: u32) -> rusqlite::Result<Vec<Object>> {
+    let model = Connection::open_in_memory()?;
+    migrate(&model, 0, format)?;
+    let mut objects = model.prepare(
+        "SELECT type, name, sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY type != 'table'",
+    )?;
+    // Names ignore case, and renaming a table quotes its name wherever it is used.
+    let lookup = "SELECT type, sql FROM sqlite_schema WHERE type != 'trigger' AND name = ?1 COLLATE NOCASE";
+    let plain = |sql: &str| sql.replace('"', "").to_lowercase();
     let mut departures = Vec::new();
     for object in objects.query_map([], |row| <(String, String, String)>::try_from(row))? {
         let (sort, name, sql) = object?;
-        let lookup = "SELECT sql FROM sqlite_schema WHERE type = ?1 AND name = ?2";
-        let stored: Option<String> =
-            connection.query_row(lookup, [&sort, &name], |row| row.get(0)).optional()?;
-        if stored.as_ref().is_none_or(|stored| sort != "table" && *stored != sql) {
-            departures.push(Object { sort, name, sql, is_there: stored.is_some() });
+        let stored: Option<(String, String)> =
+            connection.query_row(lookup, [&name], |row| row.try_into()).optional()?;
+        let columns = if sort == "table" { Declaration::all(&model, &name)? } else { Vec::new() };
+        let is_sound = match &stored {
+            Some((_, stored)) if plain(stored) == plain(&sql) => true,
+            Some((stored_as, _)) if *stored_as == sort && sort == "table" => {
+                let theirs = Declaration::all(connection, &name)?;
+                columns.iter().all(|ours| ours.is_kept_by(&theirs))
+            }
+            _ => false,
+        };
+        if !is_sound {
+            departures.push(Object { sort, name, sql, columns, stored_as: stored.map(|(sort, _)| sort) });
         }
     }
     Ok(departures)
 }
 
+/// Brings a file from format `from` to [`FORMAT`], and restores each object that departs from it.
+/// Users' rows, columns, indexes and triggers stay, or else it fails.
+pub(super) fn restore(connection: &Connection, from: u32) -> rusqlite::Result<()> {
+    let mut dependents = connection.prepare(
+        "SELECT type, name, sql FROM sqlite_schema WHERE type IN ('index', 'trigger') AND sql IS NOT NULL",
+    )?;
+    let dependents: Vec<(String, String, String)> =
+        dependents.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    migrate(connection, from, FORMAT)?;
+    // A table that is made again has lost its index, so the departures are sought afresh.
+    for only_tables in [true, false] {
+        let objects = departures(connection, FORMAT)?;
+        if objects.is_empty() {
+            break;
+        }
+        let mut due = objects.iter().filter(|object| (object.sort == "table") == only_tables);
+        due.try_for_each(|object| object.restore(connection))?;
+    }
+    let mut exists =
+        connection.prepare("SELECT 1 FROM sqlite_schema WHERE type = ?1 AND name = ?2 COLLATE NOCASE")?;
+    for (sort, name, sql) in dependents {
+        if !exists.exists([sort, name])? {
+            connection.execute_batch(&sql)?;
+        }
+    }
+    Ok(())
+}
+
 impl Object {
-    pub fn restore(&self, connection: &Connection) -> rusqlite::Result<()> {
-        connection.execute_batch(&format!("DROP {} IF EXISTS {}; {}", self.sort, self.name, self.sql))
+    fn restore(&self, connection: &Connection) -> rusqlite::Result<()> {
+        let Self { sort, name, sql, .. } = self;
+        match &self.stored_as {
+            Some(stored_as) if stored_as == sort && sort == "table" => self.remake_table(connection),
+            Some(stored_as) if stored_as == sort => {
+                connection.execute_batch(&format!("DROP {sort} {name}; {sql}"))
+            }
+            // This fails if something of another sort has the name.
+            _ => connection.execute_batch(sql),
+        }
+    }
+
+    /// Gives a table our columns again, as after pandas has replaced it. Its rows and other columns stay.
+    fn remake_table(&self, connection: &Connection) -> rusqlite::Result<()> {
+        let (Self { name, sql, columns, .. }, stored) = (self, Declaration::all(connection, &self.name)?);
+        let added: Vec<&Declaration> =
+            stored.iter().filter(|column| column.among(columns).is_none()).collect();
+        if let Some(column) = added.iter().find(|column| column.is_generated) {
+            let cause = format!("{name} must be made again, and has the generated column {}", column.name);
+            return Err(rusqlite::Error::SqliteFailure(
+                rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_ERROR),
+                Some(cause),
+            ));
+        }
+        connection.execute_batch(&format!(
+            "CREATE TEMP TABLE earlier AS SELECT * FROM main.{name}; DROP TABLE main.{name}; {sql}"
+        ))?;
+        for Declaration { name: column, sql_type, .. } in &added {
+            let column = format!(
+                "{} {}",
+                identifier(column),
+                if sql_type.is_empty() { String::new() } else { identifier(sql_type) }
+            );
+            connection.execute(&format!("ALTER TABLE main.{name} ADD COLUMN {column}"), [])?;
+        }
+        let value = |ours: &Declaration| {
+            let stored = ours.among(&stored).map_or("NULL", |column| &column.name);
+            match ours {
+                // A row with no number of its own gets a negative one, until its tour's is known.
+                _ if ours.key == 1 && ours.sql_type == "INTEGER" => format!(
+                    "iif(typeof({stored}) = 'integer' AND {stored} > 0 AND count(*) OVER (PARTITION BY {stored}) = 1, {stored}, -rowid)"
+                ),
+                _ if ours.is_required => format!("coalesce({stored}, '')"),
+                _ => stored.to_owned(),
+            }
+        };
+        let values =
+            join(columns.iter().map(value).chain(added.iter().map(|column| identifier(&column.name))), ", ");
+        connection.execute_batch(&format!(
+            "INSERT INTO main.{name} SELECT {values} FROM temp.earlier; DROP TABLE temp.earlier"
+        ))
     }
 }

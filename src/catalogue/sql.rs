@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use rusqlite::types::{ToSqlOutput, ValueRef};
+use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, Row, ToSql};
 
 use crate::table::{Table, Value};
+use crate::words::join;
 
 impl<'a> From<ValueRef<'a>> for Value<'a> {
     /// A blob becomes its SQL literal.
@@ -30,14 +31,14 @@ impl<'a> From<ValueRef<'a>> for Value<'a> {
 
 impl ToSql for Value<'_> {
     #[inline]
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        Ok(match self {
-            Self::Null => ToSqlOutput::Borrowed(ValueRef::Null),
-            Self::Integer(integer) => ToSqlOutput::Borrowed(ValueRef::Integer(*integer)),
-            Self::Big(big) => big.to_string().into(),
-            Self::Real(real) => (*real).into(),
-            Self::Text(text) => text.as_ref().into(),
-        })
+    fn to_sql(&self, parameter: Assign) -> rusqlite::Result<()> {
+        match self {
+            Self::Null => parameter.assign_null(),
+            Self::Integer(integer) => parameter.assign_int(*integer),
+            Self::Big(big) => parameter.assign_transient_text(big.to_string()),
+            Self::Real(real) => parameter.assign_real(*real),
+            Self::Text(text) => parameter.assign_transient_text(text),
+        }
     }
 }
 
@@ -53,4 +54,19 @@ pub(super) fn table(connection: &Connection, sql: &str) -> rusqlite::Result<Tabl
     let columns = statement.column_names().map(String::from).collect();
     let rows = statement.query_map([], |row| Ok(values(row).map(Value::into_owned).collect()))?;
     Ok(Table { columns, rows: rows.collect::<Result<_, _>>()? })
+}
+
+/// The stored rows of a small table, in the columns that `like` has.
+pub(super) fn stored(connection: &Connection, name: &str, like: &Table) -> rusqlite::Result<Table> {
+    table(connection, &format!("SELECT {} FROM {name} ORDER BY rowid", join(&like.columns, ", ")))
+}
+
+/// Text as an SQL literal.
+pub(super) fn quoted(text: impl std::fmt::Display) -> String {
+    format!("'{}'", text.to_string().replace('\'', "''"))
+}
+
+/// A name in SQL. Unlike one in double quotes, it is never taken for a string.
+pub fn identifier(name: &str) -> String {
+    format!("`{}`", name.replace('`', "``"))
 }

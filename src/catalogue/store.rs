@@ -6,22 +6,22 @@
 
 use std::path::Path;
 
-use rusqlite::{Connection, OpenFlags, TransactionBehavior, params_from_iter};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
-use super::columns::{self, COLUMNS};
 use super::contents::Contents;
 use super::error::{At, Error};
-use super::{Record, record, schema, sql};
+use super::mend::{self, Mender};
+use super::record::{self, Record};
+use super::rows::Totals;
+use super::{FORMAT, file, schema};
 use crate::enumerate::Shard;
 use crate::family::Family;
 use crate::progress::Progress;
-use crate::table::Table;
-use crate::words::join;
 
 /// Refuses a file that [`store`] would refuse, before any work is done for it.
 pub(super) fn check_destination(path: &Path, family: &Family, shard: Shard) -> Result<(), Error> {
-    match schema::read(path)? {
-        Some(connection) => check_holder(&connection, path, family, shard),
+    match file::read(path)? {
+        Some((connection, _)) => check_holder(&connection, path, family, shard),
         None if std::path::absolute(path)?.parent().is_some_and(Path::is_dir) => Ok(()),
         None => Err(Error::Storage {
             path: path.to_owned(),
@@ -45,12 +45,11 @@ fn check_holder(connection: &Connection, path: &Path, family: &Family, shard: Sh
 pub(super) fn store(
     path: &Path,
     contents: &Contents,
-    shard: Shard,
     methods: String,
     progress: &dyn Progress,
 ) -> Result<Record, Error> {
     let mut connection =
-        schema::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+        file::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
     // Large pages make fewer writes, and the threads sort the index.
     let threads = rayon::current_num_threads();
     connection
@@ -60,37 +59,17 @@ pub(super) fn store(
         .at(path)?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).at(path)?;
     let _undoable = progress.undoable();
-    let format = schema::format(&transaction, path)?;
-    if format > 0 {
-        check_holder(&transaction, path, &contents.family, shard)?;
-    }
-    schema::migrate(&transaction, format).at(path)?;
-    if format == 0 {
-        // An index is far quicker to make after the rows than to keep up with them.
-        transaction.execute_batch("DROP INDEX tours_by_id").at(path)?;
-    }
-    let (tables, others): (Vec<_>, Vec<_>) =
-        schema::departures(&transaction).at(path)?.into_iter().partition(|object| object.sort == "table");
-    tables.iter().try_for_each(|table| table.restore(&transaction)).at(path)?;
-
-    progress.begin("storing", contents.len() as u64);
-    let mut insert = transaction.prepare(&insertion(format > 0)).at(path)?;
-    let totals = contents.each_row(shard, progress, |row| {
-        (1..).zip(row).try_for_each(|(place, value)| insert.raw_bind_parameter(place, value)).at(path)?;
-        insert.raw_execute().map(drop).at(path)
-    })?;
-    drop(insert);
-    transaction
-        .execute("DELETE FROM tours WHERE number < 1 OR number > ?1", [contents.len() as i64])
-        .at(path)?;
-
-    let record = totals.record(&contents.family, shard, methods);
-    for (name, table) in contents.other_tables(&totals).into_iter().chain([("catalogue", record.to_table())])
-    {
-        replace(&transaction, name, &table).at(path)?;
-    }
-    progress.begin("indexing", 0);
-    others.iter().try_for_each(|object| object.restore(&transaction)).at(path)?;
+    let totals = match file::format(&transaction, path)? {
+        0 => fill(&transaction, path, contents, progress)?,
+        format => {
+            check_holder(&transaction, path, &contents.family, contents.shard)?;
+            schema::restore(&transaction, format).at(path)?;
+            mend::tours(&transaction, path, contents, progress)?
+        }
+    };
+    let record = totals.record(contents, methods);
+    let tables = contents.small_tables(&totals, &record);
+    tables.iter().try_for_each(|table| mend::small_table(&transaction, path, table))?;
     if progress.interrupted() {
         return Err(Error::Interrupted);
     }
@@ -98,39 +77,22 @@ pub(super) fn store(
     Ok(record)
 }
 
-/// Over existing rows it updates just our columns, so that any the user has added keep their values.
-fn insertion(over_existing: bool) -> String {
-    let (names, places) = (columns::names(), join(COLUMNS.iter().map(|_| "?"), ", "));
-    let new = join(COLUMNS.iter().map(|column| format!("excluded.{}", column.name)), ", ");
-    let update =
-        format!("ON CONFLICT (number) DO UPDATE SET ({names}) = ({new}) WHERE ({names}) IS NOT ({new})");
-    format!("INSERT INTO tours ({names}) VALUES ({places}) {}", if over_existing { &update } else { "" })
-}
-
-/// The stored rows of a small table, in the columns that `like` has.
-pub(super) fn stored(connection: &Connection, name: &str, like: &Table) -> rusqlite::Result<Table> {
-    sql::table(connection, &format!("SELECT {} FROM {name} ORDER BY rowid", join(&like.columns, ", ")))
-}
-
-fn replace(connection: &Connection, name: &str, table: &Table) -> rusqlite::Result<()> {
-    let stored = stored(connection, name, table)?;
-    let (names, places) = (join(&table.columns, ", "), join(table.columns.iter().map(|_| "?"), ", "));
-    let mut update = connection
-        .prepare(&format!("UPDATE OR REPLACE {name} SET ({names}) = ({places}) WHERE rowid = ?"))?;
-    let mut insert = connection
-        .prepare(&format!("INSERT OR REPLACE INTO {name} ({names}, rowid) VALUES ({places}, ?)"))?;
-    if stored != *table {
-        connection.execute(
-            &format!("DELETE FROM {name} WHERE rowid NOT BETWEEN 1 AND ?"),
-            [table.rows.len() as i64],
-        )?;
-        for (rowid, row) in (1u64..).zip(&table.rows) {
-            let rowid = rowid.into();
-            let values = || params_from_iter(row.iter().chain([&rowid]));
-            if update.execute(values())? == 0 {
-                insert.execute(values())?;
-            }
-        }
-    }
-    Ok(())
+/// Makes the tables of an empty file, and fills `tours`.
+fn fill(
+    connection: &Connection,
+    path: &Path,
+    contents: &Contents,
+    progress: &dyn Progress,
+) -> Result<Totals, Error> {
+    schema::migrate(connection, 0, FORMAT).at(path)?;
+    // An index is far quicker to make after the rows than to keep up with them.
+    let index = "SELECT sql FROM sqlite_schema WHERE name = 'tours_by_id'";
+    let index: String = connection.query_row(index, [], |row| row.get(0)).at(path)?;
+    connection.execute_batch("DROP INDEX tours_by_id").at(path)?;
+    progress.begin("storing", contents.len() as u64);
+    let mut mender = Mender::of_tours(connection, path)?;
+    let totals = contents.each_row(progress, |row| mender.insert(row))?;
+    progress.begin("indexing", 0);
+    connection.execute_batch(&index).at(path)?;
+    Ok(totals)
 }

@@ -1,12 +1,11 @@
 //! Holds a catalogue to what a fresh build would store.
 
-use std::cmp::Ordering;
-
-use rusqlite::{Row, Rows};
-
 use super::columns::{self, COLUMNS};
+use super::compare::{self, Difference};
+use super::contents::{Contents, Recorder};
 use super::error::{At, Error};
-use super::{Catalogue, Record, build, schema, sql, store};
+use super::{Catalogue, FORMAT, Record, build, schema, sql};
+use crate::enumerate::Search;
 use crate::progress::Progress;
 use crate::table::{Table, Value};
 use crate::tour::Tour;
@@ -41,132 +40,113 @@ pub struct Finding {
 type Findings<'a> = dyn FnMut(Finding) -> std::io::Result<()> + 'a;
 
 impl Finding {
+    /// What [`table`](Self::table) is for a fault in SQLite's own structures, which no build mends.
+    pub const FILE: &str = "file";
+
     fn of_table(table: &str, departure: Departure, detail: String) -> Self {
         Self { table: table.to_owned(), number: None, departure, detail }
-    }
-
-    fn of_tour(row: &[Value], departure: Departure, detail: String) -> Self {
-        Self { number: Some(number(row)), ..Self::of_table("tours", departure, detail) }
     }
 }
 
 impl Catalogue {
+    /// Whether [`verify`](Self::verify) can tell that no tour is missing. It cannot in a part that
+    /// another version made, since that may have cut the search differently.
+    pub fn can_be_searched_again(&self) -> bool {
+        self.record.is_complete() || self.record.program_version == crate::VERSION
+    }
+
     /// Searches the family afresh, recomputes every row from its cells, and reports each difference.
     pub fn verify(&self, progress: &dyn Progress, report: &mut Findings) -> Result<(), Error> {
         let (path, connection, record) = (&self.path, &self.connection, &self.record);
-        let is_this_version = record.program_version == crate::VERSION;
-        if !record.is_complete() && !is_this_version {
-            return Err(Error::OtherVersion { path: path.clone(), version: record.program_version.clone() });
-        }
         progress.begin("checking the file", 0);
-        self.check_file(report)?;
-        let departures = schema::departures(connection).at(path)?;
+        let departures = schema::departures(connection, self.format).at(path)?;
         for object in &departures {
-            let departure = if object.is_there { Departure::Altered } else { Departure::Missing };
+            let departure = if object.stored_as.is_some() { Departure::Altered } else { Departure::Missing };
             report(Finding::of_table(&object.name, departure, format!("the whole {}", object.sort)))?;
         }
         if departures.iter().any(|object| object.sort == "table") {
             return Ok(());
         }
+        self.check_file(report)?;
 
-        let contents = build::search(&record.family, record.shard, None, progress)?;
-        progress.begin("comparing", contents.len() as u64);
-        let sql = format!("SELECT {} FROM tours ORDER BY number", columns::names());
-        let mut statement = connection.prepare(&sql).at(path)?;
-        let mut stored = Stored { catalogue: self, rows: statement.query([]).at(path)?, ahead: None };
-        let totals = contents.each_row(record.shard, progress, |row| stored.compare(row, report))?;
-        while let Some(row) = stored.next()? {
-            report(Finding::of_tour(&row, Departure::Extra, cells(&row)))?;
-        }
+        let contents = match self.can_be_searched_again() {
+            true => build::search(&record.family, record.shard, None, progress)?,
+            false => self.stored_tours()?,
+        };
+        let totals = compare::differences(
+            connection,
+            path,
+            &contents,
+            progress,
+            |Difference { number, stored, right }| {
+                let cells =
+                    |row: Option<&[Value]>| join(row.map(|row| &row[columns::column_of("cells")]), "");
+                let (departure, detail) = match (stored, right) {
+                    (Some(stored), Some(right)) => (Departure::Altered, alterations(record, stored, right)),
+                    (None, _) => (Departure::Missing, cells(right)),
+                    (_, None) => (Departure::Extra, cells(stored)),
+                };
+                Ok(report(Finding { number: Some(number), ..Finding::of_table("tours", departure, detail) })?)
+            },
+        )?;
 
         let fresh = Record {
             program_version: record.program_version.clone(),
-            ..totals.record(&record.family, record.shard, record.methods.clone())
+            ..totals.record(&contents, record.methods.clone())
         };
-        let tables = contents.other_tables(&totals).into_iter().chain([("catalogue", fresh.to_table())]);
         // Another version may word its definitions otherwise.
-        for (name, expected) in tables.filter(|(name, _)| is_this_version || *name != "column_definitions") {
+        let is_ours = record.program_version == crate::VERSION && self.format == FORMAT;
+        for right in contents
+            .small_tables(&totals, &fresh)
+            .iter()
+            .filter(|right| is_ours || right.name != "column_definitions")
+        {
             for (departure, detail) in
-                differences(&store::stored(connection, name, &expected).at(path)?, &expected)
+                differences(&sql::stored(connection, right.name, &right.table).at(path)?, &right.table)
             {
-                report(Finding::of_table(name, departure, detail))?;
+                if departure != Departure::Extra || !right.takes_users_rows {
+                    report(Finding::of_table(right.name, departure, detail))?;
+                }
             }
         }
         Ok(())
     }
 
-    /// SQLite's own check. It looks every row up in the index, so the cache is made to hold that.
+    /// The stored tours, less any that is no tour.
+    fn stored_tours(&self) -> Result<Contents, Error> {
+        let Record { family, shard, .. } = &self.record;
+        Search::fits(family.board())?;
+        let (mut recorder, mut records) = (Recorder::new(family), Vec::new());
+        self.each_row("SELECT cells FROM tours", |row| {
+            Tour::parse(family, &row[0].to_string())
+                .iter()
+                .for_each(|tour| recorder.record(tour, &mut records));
+            Ok(())
+        })?;
+        Ok(Contents::from_records(family, *shard, records))
+    }
+
+    /// SQLite's own check of our tables. It looks every row up in the index, so the cache is made
+    /// to hold that. A user's index may need a function that we lack, and then no index is checked.
     fn check_file(&self, report: &mut Findings) -> Result<(), Error> {
         const ROWS_IN_A_KIB: u64 = 24;
         let cache = |kib: u64| {
             self.connection.execute_batch(&format!("PRAGMA cache_size = -{}", kib.clamp(2000, 1 << 20)))
         };
         cache(self.record.tally.distinct / ROWS_IN_A_KIB).at(&self.path)?;
-        let complaints = sql::table(&self.connection, "PRAGMA integrity_check").at(&self.path)?.rows;
-        for complaint in complaints.iter().map(|row| row[0].to_string()).filter(|complaint| complaint != "ok")
+        for table in
+            ["catalogue", "tours", "angle_cases", "orientations", "cell_images", "column_definitions"]
         {
-            report(Finding::of_table("file", Departure::Altered, complaint))?;
+            let check = |pragma: &str| sql::table(&self.connection, &format!("PRAGMA {pragma}({table})"));
+            let complaints = check("integrity_check").or_else(|_| check("quick_check")).at(&self.path)?.rows;
+            for complaint in
+                complaints.iter().map(|row| row[0].to_string()).filter(|complaint| complaint != "ok")
+            {
+                report(Finding::of_table(Finding::FILE, Departure::Altered, complaint))?;
+            }
         }
         cache(0).at(&self.path)
     }
-}
-
-/// The stored rows of `tours`, in order.
-struct Stored<'a> {
-    catalogue: &'a Catalogue,
-    rows: Rows<'a>,
-    /// One that has been read, but not yet reached.
-    ahead: Option<Vec<Value<'static>>>,
-}
-
-impl Stored<'_> {
-    fn next(&mut self) -> Result<Option<Vec<Value<'static>>>, Error> {
-        match self.ahead.take() {
-            None => Ok(self.rows.next().at(&self.catalogue.path)?.map(owned)),
-            row => Ok(row),
-        }
-    }
-
-    /// Reads on as far as the row that should be `expected`.
-    fn compare(&mut self, expected: &[Value], report: &mut Findings) -> Result<(), Error> {
-        if self.ahead.is_none() {
-            match self.rows.next().at(&self.catalogue.path)? {
-                Some(row) if same(row, expected) => return Ok(()),
-                row => self.ahead = row.map(owned),
-            }
-        }
-        while let Some(row) = self.next()? {
-            match number(&row).cmp(&number(expected)) {
-                Ordering::Less => report(Finding::of_tour(&row, Departure::Extra, cells(&row)))?,
-                Ordering::Equal if row == expected => return Ok(()),
-                Ordering::Equal => {
-                    let altered = alterations(&self.catalogue.record, &row, expected);
-                    return Ok(report(Finding::of_tour(&row, Departure::Altered, altered))?);
-                }
-                Ordering::Greater => {
-                    self.ahead = Some(row);
-                    break;
-                }
-            }
-        }
-        Ok(report(Finding::of_tour(expected, Departure::Missing, cells(expected)))?)
-    }
-}
-
-fn owned(row: &Row) -> Vec<Value<'static>> {
-    sql::values(row).map(Value::into_owned).collect()
-}
-
-fn cells(row: &[Value]) -> String {
-    row[columns::column_of("cells")].to_string()
-}
-
-fn same(row: &Row, expected: &[Value]) -> bool {
-    sql::values(row).zip(expected).all(|(stored, expected)| stored == *expected)
-}
-
-fn number(row: &[Value]) -> i64 {
-    if let Value::Integer(number) = row[0] { number } else { 0 }
 }
 
 fn alterations(record: &Record, stored: &[Value], expected: &[Value]) -> String {

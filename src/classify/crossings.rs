@@ -39,7 +39,7 @@ pub(super) struct Crossings {
 }
 
 impl Crossings {
-    /// For a board on which [every move has one step](Board::has_distinct_steps).
+    /// For a board that [has room for lines](Board::has_room_for_lines).
     pub fn new(board: &Board, piece: &Piece) -> Self {
         let (files, ranks) = (i32::from(board.size().files()), i32::from(board.size().ranks()));
         let fits = |step: &Step| step.ranks < ranks && step.files.abs() < files;
@@ -148,7 +148,7 @@ impl Crossings {
 fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
     words.iter().enumerate().flat_map(|(place, &word)| {
         let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| 64 * place + rest.trailing_zeros() as usize)
+        rests.map_while(u64::lowest_one).map(move |bit| 64 * place + bit as usize)
     })
 }
 

@@ -20,7 +20,7 @@ impl Geometry {
     pub fn new(board: &Board, piece: &Piece) -> Option<Self> {
         let geometry =
             || Self { board: board.clone(), piece: piece.clone(), crossings: Crossings::new(board, piece) };
-        board.has_distinct_steps(piece).then(geometry)
+        board.has_room_for_lines(piece).then(geometry)
     }
 
     /// How often a knight's tour turns through each of [`TURN_DEGREES`].

@@ -1,6 +1,8 @@
 //! The sums of a numbered tour's ranks, files and diagonals.
 
-use crate::board::{Cell, Size, Symmetry};
+use std::cmp::Reverse;
+
+use crate::board::{Cell, Size, Symmetry, Transform};
 use crate::family::Kind;
 use crate::tour::Tour;
 use crate::words::keywords;
@@ -78,34 +80,60 @@ impl Sums {
     }
 }
 
-/// The most magic that a tour of a board without holes can be, and its sums on the ranks and on the
-/// files where those are even. A closed tour may start anywhere, and any of `group` may turn it.
-pub(super) fn best_magic(tour: &Tour, group: &[Symmetry]) -> (Magic, [Option<u64>; 2]) {
-    let (size, count) = (tour.size(), tour.cells().len());
-    let by_rank = even_starts(tour, size.ranks(), Cell::rank);
-    let by_file = even_starts(tour, size.files(), Cell::file);
-    let magic_from = |&start: &usize| {
-        let number = |cell| tour.place(cell).map_or(0, |place| ((place + count - start) % count + 1) as u64);
-        // Only a shift can change the diagonals, so the rest of the group is not tried.
-        let shifts = group.iter().filter(|g| g.transform() == group[0].transform());
-        shifts
-            .map(|g| Sums::new(size, |cell| number(g.apply(cell))).magic())
-            .find(|&magic| magic > Magic::Magic)
-            .unwrap_or(Magic::Magic)
-    };
-    let total = count as u64 * (count as u64 + 1) / 2;
-    let sum = |starts: &[usize], lines: u16| (!starts.is_empty()).then(|| total / u64::from(lines));
-    let sums = [sum(&by_rank, size.ranks()), sum(&by_file, size.files())];
-    let partly = if sums == [None; 2] { Magic::None } else { Magic::Semi };
-    (
-        by_rank
-            .iter()
-            .filter(|start| by_file.binary_search(start).is_ok())
-            .map(magic_from)
-            .max()
-            .unwrap_or(partly),
-        sums,
-    )
+/// The most magic that a tour can be numbered to have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BestMagic {
+    /// What it amounts to.
+    pub magic: Magic,
+    /// For the ranks and for the files, if some start makes their sums equal: the sum, and such a
+    /// start. The two starts are the same if they can be.
+    pub sums: [Option<(u64, Cell)>; 2],
+    /// On a bent board, the shift that the diagonals need, if they need one.
+    pub shift: Option<Symmetry>,
+}
+
+impl BestMagic {
+    /// For a tour that is no pseudotour, of a board without holes whose symmetries are `group`. A
+    /// closed tour may start anywhere, and goes the way that it is written.
+    pub(super) fn of(tour: &Tour, group: &[Symmetry]) -> Self {
+        let (size, count) = (tour.size(), tour.cells().len());
+        let by_rank = even_starts(tour, size.ranks(), Cell::rank);
+        let by_file = even_starts(tour, size.files(), Cell::file);
+        let magic_from = |&start: &usize| {
+            let number =
+                |cell| tour.place(cell).map_or(0, |place| ((place + count - start) % count + 1) as u64);
+            // Only a shift can change the diagonals, so the rest of the group is not tried.
+            let shifts = group.iter().filter(|g| g.transform() == Transform::Identity).map(|g| g.inverse());
+            let (magic, shift) = shifts
+                .map(|g| (Sums::new(size, |cell| number(g.apply(cell))).magic(), g.inverse()))
+                .find(|&(magic, _)| magic > Magic::Magic)
+                .unwrap_or((Magic::Magic, group[0]));
+            (magic, start, shift)
+        };
+        let common = by_rank.iter().filter(|start| by_file.binary_search(start).is_ok());
+        let best = common.map(magic_from).min_by_key(|&(magic, _, shift)| (Reverse(magic), shift));
+        let total = count as u64 * (count as u64 + 1) / 2;
+        let sum = |starts: &[usize], lines: u16| {
+            let start = best.map(|(_, start, _)| start).or(starts.first().copied())?;
+            Some((total / u64::from(lines), tour.cells()[start]))
+        };
+        let sums = [sum(&by_rank, size.ranks()), sum(&by_file, size.files())];
+        let partly = if sums == [None; 2] { Magic::None } else { Magic::Semi };
+        let shift = best.map(|(.., shift)| shift).filter(|shift| !shift.is_identity());
+        Self { magic: best.map_or(partly, |(magic, ..)| magic), sums, shift }
+    }
+
+    /// The start that shows it: one with equal ranks, or failing that equal files.
+    pub fn start(self) -> Option<Cell> {
+        self.sums[0].or(self.sums[1]).map(|(_, start)| start)
+    }
+
+    /// How to number the tour for each sum, as fields to show beside a catalogue's.
+    pub fn fields(best: Option<Self>) -> [(&'static str, Option<String>); 3] {
+        let start = |lines: usize| Some(best?.sums[lines]?.1.to_string());
+        let shift = best.and_then(|best| best.shift).map(|shift| shift.to_string());
+        [("rank_sum_start", start(0)), ("file_sum_start", start(1)), ("diagonal_shift", shift)]
+    }
 }
 
 /// The places at which the numbering may start so that all `lines` have one sum.

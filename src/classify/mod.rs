@@ -12,11 +12,11 @@ use std::sync::Arc;
 pub use angles::{Angle, AngleCode, AngleCodeError, central_angles, centre_cells};
 use geometry::Geometry;
 pub use geometry::TURN_DEGREES;
-pub use magic::{Magic, Sums};
+pub use magic::{BestMagic, Magic, Sums};
 pub use nets::{Net, Nets, Parity, Slants};
 pub use symmetry::{SymmetryClass, SymmetryType};
 
-use crate::board::{Cell, Symmetry};
+use crate::board::{Cell, Group};
 use crate::family::{Family, Kind};
 use crate::tour::{Canonicaliser, Id, IdScheme, Mapping, Tour};
 
@@ -26,7 +26,7 @@ pub struct Properties {
     /// The permanent label.
     pub id: Id,
     /// The board's symmetries that map this diagram onto itself, the identity first.
-    pub fixed_by: Vec<Symmetry>,
+    pub fixed_by: Group,
     /// The sort of a binary or quaternary symmetry.
     pub symmetry_type: Option<SymmetryType>,
     /// How many diagrams of the family are this tour.
@@ -46,9 +46,7 @@ pub struct Properties {
     /// Whether an open tour's ends are a move apart.
     pub reentrant: Option<bool>,
     /// The most magic that any start makes it.
-    pub magic: Option<Magic>,
-    /// The sum that some start gives all the ranks, and likewise the files.
-    pub magic_sums: [Option<u64>; 2],
+    pub magic: Option<BestMagic>,
 }
 
 impl Properties {
@@ -124,13 +122,13 @@ impl Classifier {
 
     fn properties(&mut self, tour: &Tour, id: Id) -> Properties {
         let (board, group) = (self.family.board(), self.canonicaliser.group());
-        let fixed_by: Vec<Symmetry> = tour.fixed_by(group).collect();
+        let fixed_by = tour.stabiliser(group);
         let ends = (tour.kind() == Kind::Open).then(|| tour.ends());
         let mut circuits: Vec<usize> =
             tour.circuits().filter(|_| ends.is_none()).map(<[Cell]>::len).collect();
         circuits.sort_unstable_by(|a, b| b.cmp(a));
         let magic =
-            (board.holes().is_empty() && tour.kind() != Kind::Pseudo).then(|| magic::best_magic(tour, group));
+            (board.holes().is_empty() && tour.kind() != Kind::Pseudo).then(|| BestMagic::of(tour, group));
         Properties {
             id,
             symmetry_type: SymmetryType::of(tour, &fixed_by),
@@ -142,18 +140,16 @@ impl Classifier {
             crossings: self.geometry.as_mut().map(|geometry| geometry.crossings(tour)),
             circuits,
             ends,
-            reentrant: ends.map(|[first, last]| {
-                tour.cells().len() > 2 && board.step_between(self.family.piece(), first, last).is_some()
-            }),
-            magic: magic.map(|(magic, _)| magic),
-            magic_sums: magic.map_or([None; 2], |(_, sums)| sums),
+            reentrant: ends
+                .map(|[first, last]| board.step_between(self.family.piece(), first, last).is_some()),
+            magic,
         }
     }
 
     /// Bytes that put tours of up to 256 cells in catalogue order, but for ties: most symmetric
     /// first, then fewest slants, then by angle code, those without one last.
     pub fn order_key(&self, tour: &Tour) -> [u8; Self::KEY_BYTES] {
-        let order = tour.fixed_by(self.canonicaliser.group()).count() as u64;
+        let order = self.canonicaliser.group().iter().filter(|&&g| tour.is_fixed_by(g)).count() as u64;
         let slants =
             self.nets.map_or(0, |nets| tour.moves().filter(|&cells| nets.slant(cells).is_some()).count())
                 as u64;

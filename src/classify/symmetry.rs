@@ -1,7 +1,7 @@
 //! The names of a tour's symmetry.
 
-use crate::board::{Symmetry, Transform};
-use crate::family::Kind;
+use crate::board::Group;
+use crate::family::{Kind, Symmetric};
 use crate::tour::Tour;
 use crate::words::keywords;
 
@@ -57,29 +57,25 @@ keywords! {
 }
 
 impl SymmetryType {
-    /// The type of `tour`, given all the symmetries that fix it, the identity first.
-    pub fn of(tour: &Tour, group: &[Symmetry]) -> Option<Self> {
-        match *group {
-            [_, g] => Some(Self::of_involution(tour, g)),
-            [_, _, _, _] if group.iter().any(|g| g.transform() == Transform::Rotate90) => Some(Self::Oblique),
-            [_, _, _, _] if group.iter().filter(|g| g.is_mirror()).count() >= 2 => Some(Self::Direct),
-            [_, _, _, _] => Some(Self::Shift),
-            _ => None,
-        }
-    }
-
-    /// The type of one symmetry of order 2 that fixes `tour`.
-    pub fn of_involution(tour: &Tour, g: Symmetry) -> Self {
-        let cells = tour.cells();
-        match g.transform() {
-            Transform::Rotate180 if tour.kind() != Kind::Closed => Self::HalfTurn,
-            Transform::Rotate180 if tour.neighbours(g.apply(cells[0]))[1] == Some(g.apply(cells[1])) => {
-                Self::Eulerian
-            }
-            Transform::Rotate180 => Self::Bergholtian,
-            _ if !g.is_mirror() => Self::Shift,
-            _ if cells.iter().any(|&cell| g.apply(cell) == cell) => Self::Murraian,
-            _ => Self::Sulian,
-        }
+    /// The type of `tour`, given its stabiliser: the group of all the symmetries that fix it.
+    pub fn of(tour: &Tour, stabiliser: &Group) -> Option<Self> {
+        let (cells, has) = (tour.cells(), |sort: Symmetric| !sort.positions(stabiliser).is_empty());
+        Some(match **stabiliser {
+            [_, g] if has(Symmetric::HalfTurn) => match tour.kind() {
+                Kind::Closed if tour.neighbours(g.apply(cells[0]))[1] == Some(g.apply(cells[1])) => {
+                    Self::Eulerian
+                }
+                Kind::Closed => Self::Bergholtian,
+                _ => Self::HalfTurn,
+            },
+            [_, g] if has(Symmetric::Mirror) => match cells.iter().any(|&cell| g.apply(cell) == cell) {
+                true => Self::Murraian,
+                false => Self::Sulian,
+            },
+            [_, _, _, _] if has(Symmetric::QuarterTurn) => Self::Oblique,
+            [_, _, _, _] if has(Symmetric::Direct) => Self::Direct,
+            [_, _] | [_, _, _, _] => Self::Shift,
+            _ => return None,
+        })
     }
 }

@@ -7,6 +7,7 @@ use crate::catalogue::{Build, Catalogue, Method};
 use crate::check;
 use crate::enumerate::Shard;
 use crate::output::Output;
+use crate::table::printable;
 use crate::words::{join, plural};
 
 /// Build a catalogue, and check it against the published totals
@@ -37,9 +38,9 @@ impl Args {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             method: self.method,
         };
-        build.run(&self.database.db, &Bar::new())?;
+        build.run(&self.database.path(), &Bar::new())?;
         explain_if_empty(&build.family);
-        summarise(&Catalogue::open(&self.database.db)?)
+        summarise(&Catalogue::open(&self.database.path())?)
     }
 }
 
@@ -47,7 +48,8 @@ impl Args {
 pub fn summarise(catalogue: &Catalogue) -> anyhow::Result<Status> {
     let record = catalogue.record();
     let classes = catalogue.symmetry_classes()?;
-    let mut lines = vec![format!("{} holds {}.", catalogue.path().display(), record.title())];
+    let mut lines =
+        vec![format!("{} holds {}.", printable(&catalogue.path().to_string_lossy()), record.title())];
     let split = format!(" = {} ({})", join(classes.values(), " + "), join(classes.keys(), " + "));
     lines.push(format!(
         "{} distinct{}; {}",

@@ -5,10 +5,15 @@ use anyhow::{bail, ensure};
 
 use super::options::{Database, Destination, FilterOptions, ReadingOptions};
 use super::source::{Chosen, Source};
+use super::terminal::Bar;
 use super::{Status, input, usage};
-use crate::catalogue::Filter;
+use crate::catalogue::{Filter, Label};
 use crate::classify::Classifier;
 use crate::draw::{self, DrawError, Form, Layout, Mark, Scene, Style};
+use crate::family::Ends;
+use crate::identify::Identifier;
+use crate::machine;
+use crate::words::join;
 
 /// Draw tours as SVG, PNG or TikZ, singly or as a sheet
 ///
@@ -17,6 +22,8 @@ use crate::draw::{self, DrawError, Form, Layout, Mark, Scene, Style};
 #[command(
     after_help = "Examples:\n  tourcat draw 5 --mark slants,angles -o five.png\n  tourcat draw --symmetry binary -o binary.tex\n  tourcat solve --board 4x16 --wrap cylinder | tourcat draw --wrap cylinder --ring -o ring.svg"
 )]
+#[command(mut_arg("from", |from| from.help("The cell to number from: any cell of a circuit, or an end of an open tour")))]
+#[command(mut_arg("to", |to| to.help("The cell that gets the last number")))]
 pub struct Args {
     /// Numbers or ids in the catalogue, or files of tours [default: the filters' tours, or else standard input]
     #[arg(value_name = "NUMBER|ID|FILE")]
@@ -62,22 +69,26 @@ pub struct Args {
 /// The most tours on a sheet, and the most cells in all.
 const MAX_TOURS: u64 = 10_000;
 const MAX_CELLS: usize = 4_000_000;
+/// About what a cell with a number takes, in the scene and then as text.
+const BYTES_A_CELL: usize = 500;
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         let encode = encoder(self.destination.output.as_deref())?;
-        let chosen = self.chosen()?;
+        let mut chosen = self.chosen()?;
         ensure!(!chosen.is_empty(), "no tour matches the filters, so nothing was drawn");
         let cells: usize = chosen.iter().map(|one| one.tour.size().area()).sum();
         ensure!(
             chosen.len() as u64 <= MAX_TOURS && cells <= MAX_CELLS,
             "a picture has at most {MAX_TOURS} tours and {MAX_CELLS} cells: draw fewer"
         );
+        machine::require_memory(BYTES_A_CELL * cells)?;
+        self.meet_requirements(&mut chosen)?;
 
         let linked_from = self
             .linked_from
             .as_ref()
-            .map(|source| source.one(&self.database, &self.reading.for_linking()))
+            .map(|source| source.one(&self.database, &self.reading.of_board()))
             .transpose()?;
         let layout = if self.ring { Layout::Ring } else { Layout::Rectangle };
         let style = Style {
@@ -86,6 +97,7 @@ impl Args {
             layout,
             linked_from: linked_from.map(|chosen| chosen.tour),
         };
+        let spinner = Bar::spinner("drawing");
         let picture = |one: &Chosen| {
             let caption = match one.number {
                 _ if chosen.len() == 1 => String::new(),
@@ -105,29 +117,61 @@ impl Args {
             self.columns.map(usize::from),
             self.caption.as_deref().unwrap_or(key),
         ))?;
+        drop(spinner);
         self.destination.write(|out| Ok(out.write_all(&bytes)?))?;
         Ok(Status::Done)
     }
 
     fn chosen(&self) -> anyhow::Result<Vec<Chosen>> {
         let filter = self.filter.filter();
-        match (self.tours.is_empty(), filter == Filter::default()) {
-            (false, false) => usage("name the tours or filter the catalogue, but not both"),
-            (false, true) => Source::all(&self.tours, &self.database, &self.reading),
+        let sources = match (self.tours.is_empty(), filter == Filter::default()) {
+            (false, false) => return usage("name the tours or filter the catalogue, but not both"),
             (true, true) if std::io::stdin().is_terminal() => {
-                usage("say which tours to draw: numbers, ids, files, or filters such as --symmetry binary")
+                return usage(
+                    "say which tours to draw: numbers, ids, files, or filters such as --symmetry binary",
+                );
             }
-            (true, true) => Source::all(&[Source::File(input::STDIN.into())], &self.database, &self.reading),
-            (true, false) => {
-                let catalogue = self.database.open()?;
-                match catalogue.count(&filter)? {
-                    ..=MAX_TOURS => Ok(Chosen::from_catalogue(&catalogue, &filter)?),
-                    count => bail!(
-                        "a sheet has at most {MAX_TOURS} tours, and the filters choose {count}: narrow them, or add --limit"
-                    ),
-                }
+            (true, true) => vec![Source::File(input::STDIN.into())],
+            _ => self.tours.clone(),
+        };
+        // Here the ends only say where the numbers begin, so they do not make a tour open.
+        let mut reading = self.reading.of_board();
+        reading.family.tours.kind = self.reading.family.tours.kind;
+        let filtered = sources.is_empty().then_some(Source::Label(Label::Number(1)));
+        let all: Vec<Source> = sources.iter().chain(&self.linked_from).chain(&filtered).cloned().collect();
+        Source::refuse_idle_options(&all, &self.database, &reading)?;
+        if !sources.is_empty() {
+            return Source::all(&sources, &self.database, &reading);
+        }
+        let catalogue = self.database.open()?;
+        match catalogue.count(&filter)? {
+            ..=MAX_TOURS => Chosen::from_catalogue(&catalogue, &filter, &reading),
+            count => bail!(
+                "a sheet has at most {MAX_TOURS} tours, and the filters choose {count}: narrow them, or add --limit"
+            ),
+        }
+    }
+
+    /// Writes each tour between the cells that were asked for, and holds it to the other options.
+    fn meet_requirements(&self, chosen: &mut [Chosen]) -> anyhow::Result<()> {
+        let options = &self.reading.family.tours;
+        let requirements = Identifier::requiring(Ends::default(), options.symmetric, options.pattern);
+        for one in chosen {
+            requirements
+                .require(&one.family.whole(one.tour.kind()), &one.tour)
+                .or_else(|why| usage(format!("{}: {why}", one.origin)))?;
+            if !options.ends().are_free() {
+                let Some(tour) = one.tour.between(options.ends()) else {
+                    let (cells, family) = (join(options.ends().cells(), " and "), &one.family);
+                    return usage(format!(
+                        "{}, one of the {family}, cannot begin or end at {cells}",
+                        one.origin
+                    ));
+                };
+                one.tour = tour;
             }
         }
+        Ok(())
     }
 }
 

@@ -16,7 +16,7 @@ use crate::table::{Format, Table};
 )]
 pub struct Args {
     /// Print every diagram, not just one of each tour
-    #[arg(long)]
+    #[arg(long, conflicts_with = "count")]
     diagrams: bool,
 
     /// Stop after this many lines

@@ -90,7 +90,7 @@ impl Args {
     fn catalogue(&self) -> anyhow::Result<Option<Catalogue>> {
         match self.database.open() {
             Err(error)
-                if self.database.is_default()
+                if self.database.named().is_none()
                     && matches!(error.downcast_ref(), Some(catalogue::Error::Missing(_))) =>
             {
                 Ok(None)
@@ -156,10 +156,10 @@ impl Clerk<'_> {
 
     fn identify(&mut self, passages: &[Passage]) -> Result<Vec<Outcome>, catalogue::Error> {
         let mut found = Vec::with_capacity(passages.len());
-        passages.iter().for_each(|&passage| self.reader.read_passage(passage, &mut found));
+        passages.iter().for_each(|passage| self.reader.read_passage(passage, &mut found));
         let outcome = |found: Found| {
             (
-                Some(found.line),
+                Some(*found.lines.start()),
                 found
                     .reading
                     .map_err(|fault| fault.to_string())

@@ -1,29 +1,49 @@
 //! Reads users' files.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::sync::Mutex;
 
 use anyhow::{Context, ensure};
 
+use crate::machine;
+use crate::table::printable;
 use crate::words::bytes;
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
 
+/// The device and inode of each regular file that has been read.
+static READ: Mutex<Vec<[u64; 2]>> = Mutex::new(Vec::new());
+
+fn identity(file: &Metadata) -> Option<[u64; 2]> {
+    file.is_file().then(|| [file.dev(), file.ino()])
+}
+
+/// Whether the file at `path` has been read, under any name.
+pub fn was_read(path: &Path) -> bool {
+    let file = path.metadata().ok().as_ref().and_then(identity);
+    file.is_some_and(|file| READ.lock().is_ok_and(|read| read.contains(&file)))
+}
+
 /// The text of a file of at most `limit` bytes: UTF-8, or UTF-16 after a byte order mark.
 pub fn read_text(path: &Path, limit: u64) -> anyhow::Result<String> {
     let read = || -> anyhow::Result<String> {
         let too_long = || format!("it is longer than the limit of {}", bytes(limit as f64));
-        let source: Box<dyn Read> = if path == Path::new(STDIN) {
-            Box::new(io::stdin())
+        let file = if path == Path::new(STDIN) {
+            io::stdin().as_fd().try_clone_to_owned()?.into()
         } else {
-            let file = File::open(path)?;
-            ensure!(file.metadata()?.len() <= limit, too_long());
-            Box::new(file)
+            File::open(path)?
         };
+        let metadata = file.metadata()?;
+        READ.lock().iter_mut().for_each(|read| read.extend(identity(&metadata)));
+        ensure!(metadata.len() <= limit, too_long());
         let mut content = Vec::new();
-        ensure!(source.take(limit + 1).read_to_end(&mut content)? as u64 <= limit, too_long());
+        ensure!(file.take(limit + 1).read_to_end(&mut content)? as u64 <= limit, too_long());
+        machine::require_memory(content.len())?;
         Ok(encoding_rs::UTF_8.decode(&content).0.into_owned())
     };
     read().with_context(|| format!("cannot read {}", name(path)))
@@ -37,5 +57,5 @@ pub fn read_tours(path: &Path) -> anyhow::Result<String> {
 
 /// What messages call the file.
 pub fn name(path: &Path) -> String {
-    if path == Path::new(STDIN) { "standard input".into() } else { path.display().to_string() }
+    if path == Path::new(STDIN) { "standard input".into() } else { printable(&path.to_string_lossy()).into() }
 }

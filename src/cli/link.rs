@@ -6,13 +6,14 @@ use num_bigint::BigUint;
 
 use super::options::{Database, ReadingOptions, TableOptions};
 use super::source::{Chosen, Source};
-use super::terminal::note;
+use super::terminal::{Bar, note};
 use super::{Status, usage};
 use crate::board::Cell;
 use crate::catalogue::Filter;
 use crate::construct::link::{self, Cuts, LinkError, Linker, Linking, Seen};
 use crate::family::{Family, Kind};
 use crate::output::Output;
+use crate::progress::Progress;
 use crate::table::{Table, TableWriter, Value};
 
 /// Link a pseudotour's circuits into tours, or close an open tour
@@ -64,7 +65,7 @@ impl Args {
         }
         let chosen = self.chosen()?;
         for one in &chosen {
-            let plain_closing = !(self.count || self.double || options.symmetric.is_some())
+            let plain_closing = !(self.count || self.double || self.distinct || options.symmetric.is_some())
                 && self.family(one)?.kind() == Kind::Closed;
             match one.tour.kind() {
                 Kind::Closed => bail!(
@@ -73,7 +74,7 @@ impl Args {
                 ),
                 Kind::Open if !plain_closing => {
                     return usage(
-                        "an open tour can only be closed: leave out --count, --double, --symmetric and --kind",
+                        "an open tour can only be closed: leave out --count, --double, --distinct, --symmetric, --kind and the ends",
                     );
                 }
                 _ => {}
@@ -86,8 +87,11 @@ impl Args {
 
     fn chosen(&self) -> anyhow::Result<Vec<Chosen>> {
         const MOST: u64 = 1_000_000;
+        // The other options describe the tours that are to be made.
+        let reading = self.reading.of_board();
+        Source::refuse_idle_options(&self.sources, &self.database, &reading)?;
         if !self.sources.is_empty() {
-            return Source::all(&self.sources, &self.database, &self.reading.for_linking());
+            return Source::all(&self.sources, &self.database, &reading);
         }
         let catalogue = self.database.open()?;
         let record = catalogue.record();
@@ -98,7 +102,7 @@ impl Args {
             record.title()
         );
         ensure!(record.tally.distinct <= MOST, "at most {MOST} are linked at once: give their numbers");
-        Ok(Chosen::from_catalogue(&catalogue, &Filter::default())?)
+        Chosen::from_catalogue(&catalogue, &Filter::default(), &reading)
     }
 
     /// The tours that are wanted from `one`.
@@ -114,6 +118,8 @@ impl Args {
 
     fn counts(&self, chosen: &[Chosen], out: &mut Output) -> anyhow::Result<Status> {
         let distinct = self.distinct || self.reading.family.tours.symmetric.is_some();
+        let bar = Bar::new();
+        bar.begin("counting", if chosen.len() > 1 { chosen.len() as u64 } else { 0 });
         let row = |one: &Chosen| {
             let family = self.family(one)?;
             let (linker, mut row) =
@@ -124,11 +130,13 @@ impl Args {
             } else {
                 row.push(BigUint::from(linker.count()?).into());
             }
+            bar.advance(1);
             Ok(row)
         };
         let columns = ["pseudotour", "diagrams"].into_iter().chain(distinct.then_some("distinct_tours"));
-        Table::new(columns, chosen.iter().map(row).collect::<anyhow::Result<Vec<_>>>()?)
-            .write(self.table.format, out)?;
+        let table = Table::new(columns, chosen.iter().map(row).collect::<anyhow::Result<Vec<_>>>()?);
+        drop(bar);
+        table.write(self.table.format, out)?;
         Ok(Status::Done)
     }
 

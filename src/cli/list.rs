@@ -1,6 +1,7 @@
 use super::options::{Database, FilterOptions, TableOptions};
+use super::terminal::Watched;
 use super::{Status, usage};
-use crate::catalogue::{COLUMNS, Catalogue};
+use crate::catalogue::{COLUMNS, Catalogue, identifier};
 use crate::classify::Nets;
 use crate::family::Kind;
 use crate::words::join;
@@ -29,7 +30,9 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         let catalogue = self.database.open()?;
         let sql = catalogue.select(&self.columns(&catalogue)?, &self.filter.filter())?;
-        self.table.destination.write(|out| Ok(catalogue.write_query(&sql, self.table.format, out)?))?;
+        self.table.destination.write(|out| {
+            Ok(catalogue.write_query(&sql, self.table.format, &mut Watched::new(out, "querying"))?)
+        })?;
         Ok(Status::Done)
     }
 
@@ -47,7 +50,7 @@ impl Args {
         let known = catalogue.table("SELECT * FROM tours LIMIT 0")?.columns;
         let column = |name: &String| match known.iter().find(|known| known.eq_ignore_ascii_case(name.trim()))
         {
-            Some(known) => Ok(format!("\"{}\"", known.replace('"', "\"\""))),
+            Some(known) => Ok(identifier(known)),
             None if name.eq_ignore_ascii_case("all") => Ok("*".to_owned()),
             None => usage(format!("there is no column {name:?}. The columns are: {}", join(&known, ", "))),
         };

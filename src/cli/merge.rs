@@ -21,7 +21,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
-        catalogue::merge(&self.parts, &self.database.db, &Bar::new())?;
-        super::build::summarise(&Catalogue::open(&self.database.db)?)
+        catalogue::merge(&self.parts, &self.database.path(), &Bar::new())?;
+        super::build::summarise(&Catalogue::open(&self.database.path())?)
     }
 }

@@ -1,5 +1,6 @@
 //! The command line. Each command parses its options, calls the library and prints.
 
+mod advice;
 mod build;
 mod count;
 mod draw;
@@ -16,6 +17,7 @@ mod options;
 mod query;
 mod report;
 mod show;
+mod signals;
 mod site;
 mod solve;
 mod source;
@@ -29,6 +31,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use terminal::note;
 
 use crate::catalogue;
+use crate::construct::solve::SolveError;
 use crate::count::CountError;
 use crate::family::FamilyError;
 
@@ -38,7 +41,7 @@ use crate::family::FamilyError;
 #[derive(Debug, Parser)]
 #[command(name = "tourcat", version, max_term_width = 100)]
 #[command(
-    after_help = "Example:\n  tourcat build\n\nExit codes: 0 done, 1 a failed check or an error, 2 wrong usage, 3 gave up, 130 interrupted."
+    after_help = "Example:\n  tourcat build\n\nExit codes: 0 done, 1 a failed check or an error, 2 wrong usage, 3 gave up."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -95,7 +98,6 @@ enum Status {
     Failed = 1,
     Usage = 2,
     GaveUp = 3,
-    Interrupted = 130,
 }
 
 impl Status {
@@ -133,17 +135,20 @@ pub fn main() -> ExitCode {
         if let Some(threads) = cli.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
-        terminal::handle_interrupts()?;
+        signals::handle()?;
         cli.command.run()
     };
     let status = run().unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return Status::Done;
         }
-        note!("error: {error:#}");
+        note!(
+            "error: {error:#}{}",
+            advice::about(&error).map_or(String::new(), |advice| format!(": {advice}"))
+        );
         status_of(&error)
     });
-    ExitCode::from(status as u8)
+    signals::received().map_or(ExitCode::from(status as u8), |signal| signals::die_by(signal))
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
@@ -156,9 +161,11 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 fn status_of(error: &anyhow::Error) -> Status {
     match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(catalogue::Error::Interrupted), _) => Status::Interrupted,
         (Some(catalogue::Error::MethodNeedsJelliss(_)), _) => Status::Usage,
         (_, Some(CountError::SweepCannotRequire | CountError::NoNets(_) | CountError::NoStarts)) => {
+            Status::Usage
+        }
+        _ if matches!(error.downcast_ref(), Some(SolveError::Start(_) | SolveError::Unsuited(_))) => {
             Status::Usage
         }
         _ if error.is::<Usage>() || error.is::<FamilyError>() => Status::Usage,

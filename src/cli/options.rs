@@ -1,8 +1,8 @@
 //! Options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::builder::NonEmptyStringValueParser;
 
 use super::terminal::note;
@@ -27,13 +27,13 @@ pub struct TourOptions {
     #[arg(long, value_name = "FILE", conflicts_with = "board")]
     pub shape: Option<PathBuf>,
 
-    /// Which edges are joined
-    #[arg(long, ignore_case = true, default_value_t)]
-    pub wrap: Wrap,
+    /// Which edges are joined [default: flat]
+    #[arg(long, ignore_case = true)]
+    pub wrap: Option<Wrap>,
 
-    /// knight, camel, zebra, giraffe, wazir, fers, dabbaba, alfil, king, a leap A,B, or a sum such as wazir+knight
-    #[arg(long, default_value = "knight")]
-    pub piece: Piece,
+    /// knight, camel, zebra, giraffe, wazir, fers, dabbaba, alfil, king, a leap A,B, or a sum such as wazir+knight [default: knight]
+    #[arg(long)]
+    pub piece: Option<Piece>,
 
     /// The kind of tour [default: closed, unless other options imply another]
     #[arg(long, ignore_case = true)]
@@ -67,7 +67,12 @@ impl TourOptions {
             None => size.map(Board::rectangle),
         };
         board
-            .map(|board| board.wrapped(self.wrap).without(self.holes.iter().copied()).or_else(usage))
+            .map(|board| {
+                board
+                    .wrapped(self.wrap.unwrap_or_default())
+                    .without(self.holes.iter().copied())
+                    .or_else(usage)
+            })
             .transpose()
     }
 
@@ -83,7 +88,11 @@ impl TourOptions {
             (true, Some(_)) => Kind::Pseudo,
             (true, None) => usual,
         };
-        let family = Family::new(board, self.piece.clone(), self.kind.unwrap_or(implied));
+        let family = Family::new(
+            board,
+            self.piece.clone().unwrap_or_else(Piece::knight),
+            self.kind.unwrap_or(implied),
+        );
         Ok(family.with_ends(self.ends())?.with_symmetry(self.symmetric).with_pattern(self.pattern)?)
     }
 }
@@ -116,7 +125,7 @@ pub struct ReadingOptions {
 
     /// How the tours are written [default: whichever way makes a tour]
     #[arg(long, ignore_case = true, help_heading = "Family")]
-    notation: Option<Notation>,
+    pub notation: Option<Notation>,
 }
 
 impl ReadingOptions {
@@ -126,18 +135,24 @@ impl ReadingOptions {
         Ok(Expectation {
             size: board.as_ref().map(Board::size),
             holes: board.map_or_else(|| options.holes.clone(), |board| board.holes().to_vec()),
-            wrap: options.wrap,
-            piece: options.piece.clone(),
+            wrap: options.wrap.unwrap_or_default(),
+            piece: options.piece.clone().unwrap_or_else(Piece::knight),
             kind: options.kind.or((!options.ends().are_free()).then_some(Kind::Open)),
             notation: self.notation,
         })
     }
 
-    /// The same options for what is to be linked, whose kind is not that of the results.
-    pub fn for_linking(&self) -> Self {
-        let mut options = self.clone();
-        (options.family.tours.kind, options.family.tours.from, options.family.tours.to) = (None, None, None);
-        options
+    /// Just the options that say what the board and the piece are, and how tours are written.
+    pub fn of_board(&self) -> Self {
+        let tours = TourOptions {
+            kind: None,
+            from: None,
+            to: None,
+            symmetric: None,
+            pattern: None,
+            ..self.family.tours.clone()
+        };
+        Self { family: FamilyOptions { tours, ..self.family }, ..*self }
     }
 }
 
@@ -148,25 +163,34 @@ pub fn explain_if_empty(family: &Family) {
     }
 }
 
-const DEFAULT_DATABASE: &str = "tours.sqlite";
-
 #[derive(Clone, Debug, clap::Args)]
 pub struct Database {
-    /// The catalogue
-    #[arg(long, value_name = "PATH", env = "TOURCAT_DB", default_value = DEFAULT_DATABASE)]
-    pub db: PathBuf,
+    /// The catalogue [default: $TOURCAT_DB, or else tours.sqlite]
+    #[arg(long, value_name = "PATH")]
+    pub db: Option<PathBuf>,
 }
 
 impl Database {
-    pub fn is_default(&self) -> bool {
-        self.db == *DEFAULT_DATABASE
+    /// The catalogue that the user has named, by the option or by the environment.
+    pub fn named(&self) -> Option<PathBuf> {
+        self.db
+            .clone()
+            .or_else(|| std::env::var_os("TOURCAT_DB").filter(|path| !path.is_empty()).map(Into::into))
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.named().unwrap_or_else(|| "tours.sqlite".into())
     }
 
     /// Opens the catalogue, and says so if it is only a part.
     pub fn open(&self) -> anyhow::Result<Catalogue> {
-        let catalogue = Catalogue::open(&self.db)?;
+        let catalogue = Catalogue::open(&self.path())?;
         if !catalogue.record().is_complete() {
-            note!("Note: {} is partial. It holds only {}.", self.db.display(), catalogue.record().title());
+            note!(
+                "Note: {} is partial. It holds only {}.",
+                catalogue.path().display(),
+                catalogue.record().title()
+            );
         }
         Ok(catalogue)
     }
@@ -180,16 +204,30 @@ pub struct Destination {
 }
 
 impl Destination {
-    pub fn open(&self) -> std::io::Result<Output> {
-        self.output.as_deref().filter(|&path| path != "-").map_or_else(Output::stdout, Output::create)
+    pub fn open(&self) -> anyhow::Result<Output> {
+        Ok(self.path()?.map_or_else(Output::stdout, Output::create)?)
     }
 
     /// Opens the destination, and finishes it if `write` succeeds.
     pub fn write<T>(&self, write: impl FnOnce(&mut Output) -> anyhow::Result<T>) -> anyhow::Result<T> {
         let mut output = self.open()?;
         let result = write(&mut output)?;
+        // The inputs may have been read meanwhile.
+        self.path()?;
         output.finish()?;
         Ok(result)
+    }
+
+    fn path(&self) -> anyhow::Result<Option<&Path>> {
+        match self.output.as_deref().filter(|&path| path != "-") {
+            Some(path) if input::was_read(path) => {
+                bail!(
+                    "cannot write {}: it is an input of this command, so choose another name",
+                    input::name(path)
+                )
+            }
+            path => Ok(path),
+        }
     }
 }
 

@@ -2,6 +2,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::options::{Database, TableOptions};
+use super::terminal::Watched;
 use super::{Status, input, usage};
 
 /// Run one read-only SQL query on the catalogue
@@ -39,7 +40,9 @@ impl Args {
             (_, file) => input::read_text(&file.unwrap_or(input::STDIN.into()), MAX_BYTES)?,
         };
         let catalogue = self.database.open()?;
-        self.table.destination.write(|out| Ok(catalogue.write_query(&sql, self.table.format, out)?))?;
+        self.table.destination.write(|out| {
+            Ok(catalogue.write_query(&sql, self.table.format, &mut Watched::new(out, "querying"))?)
+        })?;
         Ok(Status::Done)
     }
 }

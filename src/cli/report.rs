@@ -28,11 +28,12 @@ impl Args {
             if let Some(folder) =
                 self.destination.output.as_deref().and_then(Path::parent).filter(|_| out.is_file())
             {
-                for (name, svg) in &report.figures {
-                    let path = folder.join(name);
-                    path.parent().map_or(Ok(()), Output::folder)?;
-                    Output::save(&path, svg.as_bytes())?;
-                }
+                // A figure's second line is its title.
+                let figures = report.figures.iter();
+                Output::save_all(
+                    figures
+                        .map(|(name, svg)| (folder.join(name), &svg[..], svg.lines().nth(1).unwrap_or(svg))),
+                )?;
             }
             out.write_all(report.markdown.as_bytes())?;
             Ok(report.failures)

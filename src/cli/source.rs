@@ -1,6 +1,5 @@
 //! Tours that are named on the command line.
 
-use std::convert::Infallible;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -9,11 +8,10 @@ use anyhow::{Context, bail};
 
 use super::options::{Database, ReadingOptions};
 use super::{input, usage};
-use crate::board::Wrap;
-use crate::catalogue::{self, Catalogue, Filter, Label};
+use crate::catalogue::{Catalogue, Filter, Label};
 use crate::construct::Classic;
 use crate::family::Family;
-use crate::notation::Reader;
+use crate::notation::{Expectation, Reader};
 use crate::tour::Tour;
 
 /// A classic pseudotour's name, a label in the catalogue, or else a file. `./5` is a file.
@@ -25,9 +23,9 @@ pub enum Source {
 }
 
 impl FromStr for Source {
-    type Err = Infallible;
+    type Err = !;
 
-    fn from_str(text: &str) -> Result<Self, Infallible> {
+    fn from_str(text: &str) -> Result<Self, !> {
         Ok(text
             .parse()
             .map(Self::Classic)
@@ -46,8 +44,14 @@ pub struct Chosen {
 }
 
 impl Chosen {
-    pub fn from_catalogue(catalogue: &Catalogue, filter: &Filter) -> Result<Vec<Self>, catalogue::Error> {
+    /// The filter's tours, which must agree with the options.
+    pub fn from_catalogue(
+        catalogue: &Catalogue,
+        filter: &Filter,
+        reading: &ReadingOptions,
+    ) -> anyhow::Result<Vec<Self>> {
         let family = Arc::new(catalogue.record().family.clone());
+        require_agreement(&family, &input::name(catalogue.path()), reading)?;
         let chosen = |(number, tour): (u64, Tour)| Self {
             family: family.clone(),
             tour,
@@ -58,7 +62,43 @@ impl Chosen {
     }
 }
 
+/// Refuses family options that are not true of tours that come with their family.
+fn require_agreement(family: &Family, origin: &str, reading: &ReadingOptions) -> anyhow::Result<()> {
+    let (options, board) = (&reading.family.tours, family.board());
+    let Expectation { size, holes, .. } = reading.expectation()?;
+    let agrees = size.is_none_or(|size| size == board.size())
+        && (holes == board.holes()
+            || (options.shape.is_none() && holes.iter().all(|hole| board.holes().contains(hole))))
+        && options.wrap.is_none_or(|wrap| wrap == board.wrap())
+        && options.piece.as_ref().is_none_or(|piece| piece == family.piece())
+        && options.kind.is_none_or(|kind| kind == family.kind());
+    if agrees {
+        Ok(())
+    } else {
+        usage(format!("{origin} is of the {family}, and the family options say otherwise"))
+    }
+}
+
 impl Source {
+    /// Refuses an option that is for a sort of source of which there is none. No sources at all stand
+    /// for the catalogue.
+    pub fn refuse_idle_options(
+        sources: &[Self],
+        database: &Database,
+        reading: &ReadingOptions,
+    ) -> anyhow::Result<()> {
+        if reading.notation.is_some() && !sources.iter().any(|source| matches!(source, Self::File(_))) {
+            return usage("--notation is for files of tours, and none is given");
+        }
+        if database.db.is_some()
+            && !sources.is_empty()
+            && !sources.iter().any(|source| matches!(source, Self::Label(_)))
+        {
+            return usage("--db is for tours that are chosen by number or id, and none is");
+        }
+        Ok(())
+    }
+
     /// The tours of all `sources`, in order.
     pub fn all(
         sources: &[Self],
@@ -75,6 +115,7 @@ impl Source {
             match source {
                 Self::Classic(classic) => {
                     let (family, tour) = classic.pseudotour();
+                    require_agreement(&family, classic.name(), reading)?;
                     chosen.push(Chosen {
                         family: family.into(),
                         tour,
@@ -87,6 +128,7 @@ impl Source {
                     chosen.extend(Chosen::from_catalogue(
                         catalogue,
                         &Filter::number(catalogue.number(label)?),
+                        reading,
                     )?);
                 }
                 Self::File(path) => {
@@ -95,8 +137,8 @@ impl Source {
                     for found in found {
                         let origin = match (alone, path == input::STDIN) {
                             (true, _) => input::name(path),
-                            (false, true) => format!("line {}", found.line),
-                            (false, false) => format!("{}, line {}", path.display(), found.line),
+                            (false, true) => format!("line {}", found.lines.start()),
+                            (false, false) => format!("{}, line {}", input::name(path), found.lines.start()),
                         };
                         let read = found.reading.with_context(|| format!("{origin} is not a tour"))?;
                         chosen.push(Chosen { family: read.family, tour: read.tour, number: None, origin });
@@ -104,20 +146,7 @@ impl Source {
                 }
             }
         }
-        let contradicts = |one: &&Chosen| {
-            let (board, piece) = (one.family.board(), one.family.piece());
-            expected.size.is_some_and(|size| size != board.size())
-                || !(expected.holes.iter().all(|hole| board.holes().contains(hole)))
-                || (expected.wrap != Wrap::Flat && expected.wrap != board.wrap())
-                || !(expected.piece.is_knight() || expected.piece == *piece)
-        };
-        match chosen.iter().find(contradicts) {
-            Some(one) => usage(format!(
-                "{} is one of the {}, and the family options say otherwise",
-                one.origin, one.family
-            )),
-            None => Ok(chosen),
-        }
+        Ok(chosen)
     }
 
     /// The source's only tour.

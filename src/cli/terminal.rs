@@ -1,37 +1,30 @@
-//! Standard error and Ctrl-C.
+//! Messages and progress bars, on standard error.
 
 use std::any::Any;
-use std::io::IsTerminal;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::Status;
+use super::signals;
+use crate::output::Output;
 use crate::progress::Progress;
+use crate::table::printable;
+use crate::words::join;
 
-/// `eprintln!` without its panic when standard error is closed.
+/// Like `eprintln!`, but it spells out control characters, such as those of a file's name, and
+/// does not panic when standard error is closed.
 macro_rules! note {
-    ($($argument:tt)+) => {{
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), (format!($($argument)+) + "\n").as_bytes());
-    }};
+    ($($argument:tt)+) => {
+        $crate::cli::terminal::write_note(&format!($($argument)+))
+    };
 }
 pub(super) use note;
 
-static UNDOABLE: AtomicBool = AtomicBool::new(false);
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Ctrl-C ends the process at once, leaving no half-written file. While a catalogue is being
-/// written it asks for a rollback instead, and only a second one leaves that to the next reader.
-pub fn handle_interrupts() -> Result<(), ctrlc::Error> {
-    ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, SeqCst) || !UNDOABLE.load(SeqCst) {
-            note!("{}interrupted", if std::io::stderr().is_terminal() { "\n" } else { "" });
-            crate::output::abandon_and_exit(Status::Interrupted as i32);
-        }
-    })
+pub fn write_note(text: &str) {
+    let _ = io::stderr().write_all((join(text.split('\n').map(printable), "\n") + "\n").as_bytes());
 }
 
 /// A progress bar that appears only on a terminal, and only once the work has taken a while.
@@ -60,6 +53,13 @@ impl Bar {
         });
         Self { bar, ticker }
     }
+
+    /// A spinner, for work whose length is not known.
+    pub fn spinner(stage: &'static str) -> Self {
+        let bar = Self::new();
+        bar.begin(stage, 0);
+        bar
+    }
 }
 
 impl Progress for Bar {
@@ -81,18 +81,11 @@ impl Progress for Bar {
     }
 
     fn undoable(&self) -> Box<dyn Any> {
-        struct Guard;
-        impl Drop for Guard {
-            fn drop(&mut self) {
-                UNDOABLE.store(false, SeqCst);
-            }
-        }
-        UNDOABLE.store(true, SeqCst);
-        Box::new(Guard)
+        Box::new(signals::undoable())
     }
 
     fn interrupted(&self) -> bool {
-        INTERRUPTED.load(SeqCst)
+        signals::received().is_some()
     }
 }
 
@@ -103,5 +96,29 @@ impl Drop for Bar {
             let _ = ticker.join();
         }
         self.bar.finish_and_clear();
+    }
+}
+
+/// An output with a spinner. That goes before anything is written to a stream, which may end on
+/// the same terminal.
+pub struct Watched<'a> {
+    out: &'a mut Output,
+    spinner: Option<Bar>,
+}
+
+impl<'a> Watched<'a> {
+    pub fn new(out: &'a mut Output, stage: &'static str) -> Self {
+        Self { out, spinner: Some(Bar::spinner(stage)) }
+    }
+}
+
+impl Write for Watched<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.spinner.take_if(|_| !bytes.is_empty() && !self.out.is_file());
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }

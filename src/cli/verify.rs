@@ -1,7 +1,7 @@
 use super::options::{Database, TableOptions};
 use super::terminal::{Bar, note};
-use super::{Status, is_closed_pipe};
-use crate::catalogue::{Departure, Finding};
+use super::{Status, advice, is_closed_pipe};
+use crate::catalogue::{self, Departure, Finding};
 use crate::check;
 use crate::table::{Format, TableWriter, Value};
 use crate::words::plural;
@@ -20,13 +20,14 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         let catalogue = self.database.open()?;
-        let (mut faults, mut is_record_wrong) = (0u64, false);
+        let (mut faults, mut is_record_wrong, mut is_corrupt) = (0u64, false, false);
         let written = self.table.destination.write(|out| {
             let mut writer =
                 TableWriter::new(self.table.format, &["table", "number", "fault", "detail"], out);
             let mut report = |finding: Finding| {
                 faults += 1;
                 is_record_wrong |= finding.table == "catalogue";
+                is_corrupt |= finding.table == Finding::FILE;
                 writer.row(&[
                     finding.table.into(),
                     finding.number.map(Value::Integer).into(),
@@ -35,11 +36,10 @@ impl Args {
                 ])
             };
             catalogue.verify(&Bar::new(), &mut report)?;
-            // Without its table, the catalogue has no totals; and that is already reported.
-            let totals = if catalogue.table("SELECT 1 FROM tours LIMIT 0").is_ok() {
-                check::totals(&catalogue)?
-            } else {
-                Vec::new()
+            // Without its table or a column, the catalogue has no totals; and that is already reported.
+            let totals = match check::totals(&catalogue) {
+                Err(catalogue::Error::Query(_)) => Vec::new(),
+                totals => totals?,
             };
             for mismatch in totals.into_iter().filter(|comparison| !comparison.agrees()) {
                 let detail = format!(
@@ -63,16 +63,25 @@ impl Args {
         });
         written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
         let (path, record) = (catalogue.path().display(), catalogue.record());
-        match faults {
-            0 => note!(
+        let build = advice::build_command(catalogue.path(), &record.family, record.shard);
+        match (faults, plural(faults, "fault")) {
+            (0, _) => note!(
                 "{path} is sound: all {} of {} were recomputed.",
                 plural(record.tally.distinct, "row"),
                 record.title()
             ),
-            _ => note!(
-                "{path} has {}. Building it again mends it, and keeps what you have added.",
-                plural(faults, "fault")
+            (_, faults) if is_corrupt => {
+                note!("{path} has {faults}, and SQLite finds it corrupt. Move it away, and run `{build}`.")
+            }
+            (_, faults) => note!(
+                "{path} has {faults}. `{build}` mends it, and keeps what you have added or else says what is in the way."
             ),
+        }
+        if !catalogue.can_be_searched_again() {
+            note!(
+                "Note: only tourcat {}, which made this part, can tell that it has the right tours.",
+                record.program_version
+            );
         }
         if is_record_wrong {
             note!(

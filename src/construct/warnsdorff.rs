@@ -48,12 +48,12 @@ impl Failure {
     }
 }
 
-/// Follows the rule from `start`, a cell of the board, and shows `watch` each decision.
+/// Follows the rule from `start`, a cell of the board, for as long as `goes_on` agrees to each decision.
 pub fn follow(
     family: &Family,
     start: Cell,
     ties: TieBreak,
-    mut watch: impl FnMut(Decision),
+    mut goes_on: impl FnMut(Decision) -> bool,
 ) -> Result<Tour, Failure> {
     let (board, piece, size) = (family.board(), family.piece(), family.board().size());
     let mut random = if let TieBreak::Random(seed) = ties { Some(Random::new(seed)) } else { None };
@@ -77,7 +77,9 @@ pub fn follow(
             (moves, random.as_mut().map_or_else(|| nearness(cell), Random::word))
         };
         let Some(&(chosen, _)) = candidates.iter().min_by_key(rank) else { break };
-        watch(Decision { at, candidates: &candidates, chosen });
+        if !goes_on(Decision { at, candidates: &candidates, chosen }) {
+            break;
+        }
         path.push(chosen);
     }
     let last = path[path.len() - 1];

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::board::Symmetry;
+use crate::board::{Group, Symmetry};
 use crate::family::{Colours, Family, Kind};
 
 /// Inclusion and exclusion takes a term for each set of positions. A flat board has at most seven.
@@ -24,8 +24,7 @@ pub fn has_formula(family: &Family) -> bool {
 /// The diagrams that one subgroup fixes, whatever other symmetry they have, and what they count for.
 #[derive(Debug)]
 pub struct Term {
-    /// The subgroup's members, the identity first.
-    pub members: Vec<Symmetry>,
+    pub members: Group,
     /// The coefficients in the diagrams, and in the distinct tours times the order of the group.
     coefficients: [i64; 2],
 }
@@ -40,19 +39,19 @@ pub struct Formula {
 impl Formula {
     /// The formula for the diagrams of a family that [`has_formula`], and perhaps its `distinct` tours.
     pub fn new(family: &Family, distinct: bool) -> Self {
-        let (group, positions) = (Group::new(family), family.subgroups());
+        let (group, positions) = (family.symmetries(), family.subgroups());
         let colours = Colours::new(family.board(), family.piece());
         let is_possible = |&g: &Symmetry| g.is_identity() || family.may_be_fixed_by(g, &colours);
-        let mut classes = if distinct { group.classes() } else { vec![(group.members[0], 1)] };
+        let mut classes = if distinct { classes(&group) } else { vec![(group[0], 1)] };
         classes.retain(|(g, _)| is_possible(g));
 
-        let mut sums: BTreeMap<Vec<Symmetry>, [i64; 2]> = BTreeMap::new();
+        let mut sums: BTreeMap<Group, [i64; 2]> = BTreeMap::new();
         for chosen in 1..1u32 << positions.len() {
             let sign = if chosen.count_ones() % 2 == 1 { 1 } else { -1 };
             let together = || (0..).zip(&positions).filter(|(place, _)| chosen >> place & 1 == 1);
             for &(g, size) in &classes {
                 let generators = together().flat_map(|(_, generators)| generators).chain([&g]);
-                let sum = sums.entry(group.generated_by(generators.copied())).or_default();
+                let sum = sums.entry(group.generated_by(&Vec::from_iter(generators.copied()))).or_default();
                 *sum = [sum[0] + sign * i64::from(g.is_identity()), sum[1] + sign * size];
             }
         }
@@ -62,7 +61,7 @@ impl Formula {
         };
         sums.retain(|members, coefficients| *coefficients != [0; 2] && may_fix(members));
         let terms = sums.into_iter().map(|(members, coefficients)| Term { members, coefficients }).collect();
-        Self { terms, order: group.members.len() }
+        Self { terms, order: group.len() }
     }
 
     /// The diagrams and, if they were asked for, the distinct tours, given each term's count in order.
@@ -78,67 +77,15 @@ impl Formula {
     }
 }
 
-/// A family's symmetries.
-pub struct Group<'a> {
-    family: &'a Family,
-    /// In order, so the identity is first.
-    members: Vec<Symmetry>,
-}
-
-impl<'a> Group<'a> {
-    pub fn new(family: &'a Family) -> Self {
-        let mut members = family.symmetries();
-        members.sort_unstable();
-        Self { family, members }
-    }
-
-    /// On a very narrow board, a product may be another name for a member.
-    fn product(&self, g: Symmetry, h: Symmetry) -> Symmetry {
-        let product = g.then(h);
-        let alike = |&&other: &&Symmetry| self.family.board().confuses(product, other);
-        match self.members.binary_search(&product) {
-            Ok(_) => product,
-            Err(_) => *self.members.iter().find(alike).expect("the symmetries form a group"),
+/// One member of each conjugacy class, with the size of the class.
+fn classes(group: &Group) -> Vec<(Symmetry, i64)> {
+    let mut seen = BTreeSet::new();
+    let class = |&g: &Symmetry| {
+        let before = seen.len();
+        if !seen.contains(&g) {
+            seen.extend(group.iter().map(|&by| group.conjugate(g, by)));
         }
-    }
-
-    fn conjugate(&self, g: Symmetry, by: Symmetry) -> Symmetry {
-        self.product(by.inverse().then(g), by)
-    }
-
-    /// One member of each conjugacy class, with the size of the class.
-    fn classes(&self) -> Vec<(Symmetry, i64)> {
-        let mut seen = BTreeSet::new();
-        let class = |&g: &Symmetry| {
-            let before = seen.len();
-            if !seen.contains(&g) {
-                seen.extend(self.members.iter().map(|&by| self.conjugate(g, by)));
-            }
-            (seen.len() > before).then_some((g, (seen.len() - before) as i64))
-        };
-        self.members.iter().filter_map(class).collect()
-    }
-
-    /// The members of a subgroup, in order.
-    fn generated_by(&self, generators: impl Iterator<Item = Symmetry> + Clone) -> Vec<Symmetry> {
-        let (mut members, mut reached) = (BTreeSet::new(), vec![self.members[0]]);
-        while let Some(g) = reached.pop() {
-            if members.insert(g) {
-                reached.extend(generators.clone().map(|generator| self.product(g, generator)));
-            }
-        }
-        members.into_iter().collect()
-    }
-
-    /// A member of a subgroup whose powers are all the others, if there is one.
-    pub fn generator(&self, members: &[Symmetry]) -> Option<Symmetry> {
-        members.iter().copied().find(|&g| self.generated_by([g].into_iter()) == members)
-    }
-
-    /// The symmetries that map the diagrams fixed by a subgroup onto one another.
-    pub fn normaliser(&self, members: &[Symmetry]) -> Vec<Symmetry> {
-        let keeps =
-            |&by: &Symmetry| members.iter().all(|&g| members.binary_search(&self.conjugate(g, by)).is_ok());
-        self.members.iter().copied().filter(keeps).collect()
-    }
+        (seen.len() > before).then_some((g, (seen.len() - before) as i64))
+    };
+    group.iter().filter_map(class).collect()
 }

@@ -65,7 +65,7 @@ impl Scale {
     /// The family's symmetries that keep every move's weight.
     pub fn symmetries(&self, family: &Family) -> Vec<Symmetry> {
         match self {
-            Self::Slants(_) => family.symmetries(),
+            Self::Slants(_) => family.symmetries().to_vec(),
             Self::Angles(_) => Vec::new(),
         }
     }

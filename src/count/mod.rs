@@ -127,6 +127,8 @@ impl Counter<'_> {
         for (place, family) in families.iter().enumerate() {
             if family.obstruction().is_some() {
                 known(place, Default::default());
+            } else if let Err(refusal) = self.admit(family) {
+                return Err(refusal);
             } else if let Some(search) = self.only_search(family, burnside::has_formula(family))? {
                 known(place, tally(&search));
             } else if family.symmetric().is_none() {
@@ -151,6 +153,21 @@ impl Counter<'_> {
             self.by_formula(by_formula.iter().map(|(place, all)| (&families[*place], all.as_ref())))?;
         by_formula.iter().zip(totals).for_each(|(&(place, _), totals)| known(place, totals));
         Ok(counts.into_iter().map(|count| count.expect("each family was counted in some way")).collect())
+    }
+
+    /// Refuses a board that is plainly beyond every method, before any memory is spent on it.
+    fn admit(&self, family: &Family) -> Result<(), CountError> {
+        /// About what the graph and the schedule of a sweep take for each cell, and for each of its moves.
+        const BYTES: [usize; 2] = [150, 24];
+        let needed =
+            (family.board().cell_count() * (BYTES[0] + BYTES[1] * family.piece().steps().len())) as f64;
+        match Search::fits(family.board()) {
+            Err(_) if !strategy::may_be_narrow(family) => Err(CountError::TooWide(family.to_string())),
+            Err(_) if needed > self.memory as f64 => {
+                Err(CountError::Memory { family: family.to_string(), needed, allowed: self.memory })
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The diagrams and distinct tours of families, from the diagrams that subgroups fix. One that
@@ -193,6 +210,7 @@ impl Counter<'_> {
         if family.obstruction().is_some() {
             return Ok(BTreeMap::new());
         }
+        self.admit(family)?;
         let way =
             match self.only_search(family, family.symmetric().is_none() && family.pattern().is_none())? {
                 Some(search) => Way::Search(search.into()),
@@ -207,6 +225,9 @@ impl Counter<'_> {
 
     fn by_start(&self, family: &Family) -> Result<BTreeMap<Class, BigUint>, CountError> {
         let Ends { from: None, to } = family.ends() else { return Err(CountError::NoStarts) };
+        if family.obstruction().is_none() {
+            self.admit(family)?;
+        }
         let (board, group) = (family.board(), family.symmetries());
         let leader = |cell| group.iter().map(|g| g.apply(cell)).min().unwrap_or(cell);
         let starts = || board.cells().filter(|&cell| Some(cell) != to || board.cell_count() == 1);

@@ -2,12 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::burnside::Group;
 use super::census::Scale;
 use super::graph::{Graph, Weight};
 use super::sweep::{self, Budget, Census, Circuits, Overrun, Schedule, Weights};
 use super::{CountError, Counter, Method, quotient};
-use crate::board::Symmetry;
+use crate::board::{Cell, Group};
 use crate::enumerate::{Encoder, Search};
 use crate::family::{Family, Kind};
 
@@ -26,7 +25,7 @@ pub enum Question<'a> {
     /// All of a family's, by their weight on a scale if there is one.
     All(&'a Family, Option<&'a Scale>),
     /// Those that a subgroup fixes, given its members. It is not the trivial one.
-    Fixed(&'a Family, &'a [Symmetry]),
+    Fixed(&'a Family, &'a Group),
 }
 
 /// One graph to sweep, and how its circuits go into the answer to a question.
@@ -46,7 +45,7 @@ impl Question<'_> {
         match self {
             Self::All(family, _) => family.board().cell_count() > 1,
             Self::Fixed(family, members) => {
-                quotient::applies(family, members.len()) && Group::new(family).generator(members).is_some()
+                quotient::applies(family, members.len()) && members.generator().is_some()
             }
         }
     }
@@ -60,7 +59,7 @@ impl Question<'_> {
                 whole(Graph::of_family(family, |cells| scale.weight(cells), &scale.symmetries(family)))
             }
             Self::Fixed(family, members) => {
-                let generator = Group::new(family).generator(members).into_iter();
+                let generator = members.generator().into_iter();
                 let graphs = generator.flat_map(|g| quotient::graphs(family, g));
                 graphs.map(|(graph, parity)| Part { graph, only: Some(parity) }).collect()
             }
@@ -80,7 +79,7 @@ impl Question<'_> {
         Ok(match self {
             Self::All(..) => Search::new(&plain)?,
             Self::Fixed(_, members) => {
-                Search::fixed_by(&plain, members, Group::new(&plain).normaliser(members))?
+                Search::fixed_by(&plain, members, plain.symmetries().normaliser(members).to_vec())?
             }
         })
     }
@@ -118,6 +117,12 @@ impl Counter<'_> {
             places.into_iter().zip(censuses).for_each(|(place, census)| ways[place] = Way::Swept(census));
         }
         Ok(ways)
+    }
+
+    /// Whether a sweep that looks quicker than `seconds` shows the family to have no tour.
+    pub(crate) fn proves_empty(&self, family: &Family, seconds: f64) -> bool {
+        let swept = may_be_narrow(family).then(|| self.sweep(&[Question::All(family, None)], seconds));
+        matches!(swept, Some(Ok(censuses)) if censuses[0].values().all(|count| count.bits() == 0))
     }
 
     /// Tries a sweep for as long as it looks quicker than the search.
@@ -223,4 +228,25 @@ fn feasible(search: Search) -> Result<(Search, f64), CountError> {
         seconds if seconds <= LONGEST_SEARCH_SECONDS => Ok((search, seconds)),
         _ => Err(CountError::TooLong { family: search.family().to_string(), nodes }),
     }
+}
+
+/// Whether the board might be narrow enough to sweep. It takes no memory, and little time if it is
+/// not. The cells of a line that have a move to an earlier one must all be in one frontier, or in
+/// that of a quotient by the required symmetry.
+pub(super) fn may_be_narrow(family: &Family) -> bool {
+    let (board, size) = (family.board(), family.board().size());
+    let by_files = board.sweeps_by_files();
+    let (lines, length) = if by_files { (size.files(), size.ranks()) } else { (size.ranks(), size.files()) };
+    let line_of = |cell: Cell| if by_files { cell.file() } else { cell.rank() };
+    let width = |line: u16| {
+        let cells =
+            (0..length).map(|along| if by_files { Cell::new(line, along) } else { Cell::new(along, line) });
+        cells
+            .filter(|&cell| {
+                board.contains(cell) && board.targets(family.piece(), cell).any(|to| line_of(to) < line)
+            })
+            .count()
+    };
+    let most = sweep::MAX_SLOTS * if family.symmetric().is_some() { 4 } else { 1 };
+    usize::from(length) <= most || (0..lines).all(|line| width(line) <= most)
 }

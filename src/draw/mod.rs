@@ -24,6 +24,7 @@ pub use scene::{Colour, Pen, Point, Scene, Shape};
 pub use sheet::sheet;
 
 use crate::classify::Properties;
+use crate::machine::TooLittleMemory;
 use crate::words::plural;
 
 /// Why something cannot be drawn as asked.
@@ -38,6 +39,8 @@ pub enum DrawError {
     OtherBoard,
     #[error("the picture is too large for {0}: draw fewer tours, or write SVG")]
     TooLargeFor(&'static str),
+    #[error("{0}: draw fewer tours, or write SVG")]
+    Memory(TooLittleMemory),
 }
 
 /// The usual caption of a catalogue's tour, as in `No. 16: c/g, 8 slants`.

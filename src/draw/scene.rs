@@ -2,7 +2,7 @@
 //!
 //! Lengths are in cells, with x to the right and y down.
 
-use std::fmt;
+use std::fmt::{self, NumBuffer};
 
 /// A place in a scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -92,7 +92,7 @@ impl fmt::Display for Short {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let thousandths = (self.0 * 1000.0).round() as i64;
         f.write_str(if thousandths < 0 { "-" } else { "" })?;
-        f.write_str(itoa::Buffer::new().format(thousandths.abs() / 1000))?;
+        f.write_str((thousandths.abs() / 1000).format_into(&mut NumBuffer::new()))?;
         match thousandths.abs() % 1000 {
             0 => Ok(()),
             500 => f.write_str(".5"),

@@ -6,6 +6,7 @@ use resvg::{tiny_skia, usvg};
 
 use super::DrawError;
 use super::scene::{Pen, Point, Scene, Shape, Short};
+use crate::machine;
 use crate::table::html;
 use crate::words::join;
 
@@ -96,9 +97,17 @@ impl Scene {
         let pixels_in_a_cell = |all: f64| (all / (self.width * self.height)).sqrt();
         let scale = pixels_in_a_cell(16e6).clamp(6.0, 4.0 * CELL) / CELL;
         let pixels = |length: f64| (length * CELL * scale).ceil() as u32;
-        let blank = (scale * CELL <= pixels_in_a_cell(64e6))
-            .then(|| tiny_skia::Pixmap::new(pixels(self.width), pixels(self.height)));
-        let mut pixmap = blank.flatten().ok_or(DrawError::TooLargeFor("PNG"))?;
+        let [width, height] = [self.width, self.height].map(pixels);
+        if scale * CELL > pixels_in_a_cell(64e6) {
+            return Err(DrawError::TooLargeFor("PNG"));
+        }
+        // The encoder copies the pixels, and each text becomes outlines.
+        let texts = self.shapes.iter().filter(|shape| matches!(shape, Shape::Text(..))).count();
+        machine::require_memory(
+            10 * width as usize * height as usize + 6000 * texts + 1000 * self.shapes.len(),
+        )
+        .map_err(DrawError::Memory)?;
+        let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or(DrawError::TooLargeFor("PNG"))?;
         pixmap.fill(tiny_skia::Color::WHITE);
         let mut fonts = usvg::fontdb::Database::new();
         fonts.load_font_data(dejavu::sans::regular().to_vec());

@@ -67,8 +67,7 @@ impl Cases {
         let family = Family::jelliss();
         let [(c4, _), (d3, turn), ..] = centre_cells(family.board().size());
         let centres = [c4, d3];
-        let keeps_centres = |g: &Symmetry| centres.contains(&g.apply(c4));
-        let group: Vec<Symmetry> = family.symmetries().into_iter().filter(keeps_centres).collect();
+        let group = family.symmetries().subgroup(|g| centres.contains(&g.apply(c4)));
         let strands = border_strands(&family, centres);
 
         let at_c4 = usable_angles(&family, c4);

@@ -69,7 +69,7 @@ impl Search {
     /// Every distinct tour in canonical form, for a family that is known to be small.
     pub fn tours(&self) -> Vec<Tour> {
         let mut tours = Vec::new();
-        let _: ControlFlow<()> = self.visit(|tour| {
+        let _: ControlFlow<!> = self.visit(|tour| {
             tours.push(tour.clone());
             ControlFlow::Continue(())
         });

@@ -155,8 +155,8 @@ impl Method {
     fn follow(&self, mut moves: MoveSet, tour: &mut Tour) -> bool {
         let (size, start) = (self.family.board().size(), self.family.board().first_cell());
         let mut links = [[start; 2]; 36];
-        while moves != 0 {
-            let [a, b] = self.moves[moves.trailing_zeros() as usize];
+        while let Some(place) = moves.lowest_one() {
+            let [a, b] = self.moves[place as usize];
             links[size.index(a)] = [b, links[size.index(a)][0]];
             links[size.index(b)] = [a, links[size.index(b)][0]];
             moves &= moves - 1;

@@ -1,5 +1,6 @@
 //! The file of every diagram, made on other threads while the tours are read.
 
+use std::fmt::NumBuffer;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -59,7 +60,7 @@ fn write(
             let printed = batch.iter().try_for_each(|[number, diagrams, cells]| {
                 let (number, tour) = record.parse(path, number, cells)?;
                 printer.diagrams(&tour, diagrams.as_count().unwrap_or(0), &mut lines, |symmetry, line| {
-                    line.extend(itoa::Buffer::new().format(number).as_bytes());
+                    line.extend(number.format_into(&mut NumBuffer::new()).as_bytes());
                     line.extend(transforms[symmetry].as_bytes());
                 });
                 Ok(())

@@ -1,6 +1,7 @@
 //! CSV files with their checksums, and the `datapackage.json` that describes them.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use serde_json::json;
@@ -9,15 +10,40 @@ use crate::catalogue::{self, COLUMNS, Record};
 use crate::output::Output;
 use crate::table::Value;
 
+const NAME: &str = "tourcat-catalogue";
+const DESCRIPTOR: &str = "datapackage.json";
+
 /// One CSV file while it is written.
 pub struct Resource {
     name: String,
     output: Output,
     hasher: blake3::Hasher,
+    /// Its first line, as far as that has been written.
+    header: Vec<u8>,
+}
+
+impl Resource {
+    /// Whether `file` is as an export left it, given the `earlier` descriptor in its folder.
+    fn may_replace(&self, mut file: File, earlier: &serde_json::Value) -> io::Result<bool> {
+        let mut header = Vec::new();
+        (&mut file).take(self.header.len() as u64).read_to_end(&mut header)?;
+        let hash = blake3::Hasher::new().update(&header).update_reader(file)?.finalize();
+        let mut listed = earlier["resources"].as_array().into_iter().flatten();
+        // An export that was killed may have named its files, but not its descriptor.
+        Ok(hash == self.hasher.finalize()
+            || match listed.find(|resource| resource["name"] == self.name) {
+                Some(resource) => resource["hash"] == format!("blake3:{hash}"),
+                // A summary may be left from a still earlier export, of another family.
+                None => !earlier.is_null() && header == self.header,
+            })
+    }
 }
 
 impl Write for Resource {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.header.ends_with(b"\n") {
+            self.header.extend(bytes.split_inclusive(|&byte| byte == b'\n').take(1).flatten());
+        }
         self.hasher.update(bytes);
         self.output.write_all(bytes).map(|()| bytes.len())
     }
@@ -29,7 +55,7 @@ impl Write for Resource {
 
 pub struct Package<'a> {
     folder: &'a Path,
-    files: Vec<(String, Output)>,
+    files: Vec<Resource>,
     resources: Vec<serde_json::Value>,
 }
 
@@ -40,7 +66,7 @@ impl<'a> Package<'a> {
 
     pub fn create(&self, name: &str) -> io::Result<Resource> {
         let output = Output::create(&self.folder.join(format!("{name}.csv")))?;
-        Ok(Resource { name: name.to_owned(), output, hasher: blake3::Hasher::new() })
+        Ok(Resource { name: name.to_owned(), output, hasher: blake3::Hasher::new(), header: Vec::new() })
     }
 
     /// Takes in a finished file, whose columns are defined like those of the table `source`.
@@ -53,22 +79,33 @@ impl<'a> Package<'a> {
             "bytes": file.hasher.count(), "hash": format!("blake3:{}", file.hasher.finalize()),
             "schema": { "fields": fields, "missingValues": [""] },
         }));
-        self.files.push((path, file.output));
+        self.files.push(file);
     }
 
-    /// Gives every file its name, and returns the names.
-    pub fn finish(mut self, record: &Record) -> io::Result<Vec<String>> {
+    /// Gives every file its name, and returns the names. Only an earlier export's files are replaced.
+    pub fn finish(self, record: &Record) -> io::Result<Vec<String>> {
         let descriptor = json!({
-            "name": "tourcat-catalogue", "title": format!("A catalogue of {}", record.title()), "profile": "tabular-data-package",
+            "name": NAME, "title": format!("A catalogue of {}", record.title()), "profile": "tabular-data-package",
             "family": record.family.to_string(), "complete": record.is_complete(), "shard": record.shard.to_string(),
             "distinct_tours": record.tally.distinct, "diagrams": record.tally.diagrams, "digest": record.digest,
             "resources": self.resources,
         });
-        let mut output = Output::create(&self.folder.join("datapackage.json"))?;
+        let (path, mut earlier) = (self.folder.join(DESCRIPTOR), serde_json::Value::Null);
+        Output::require_ours(&path, |file| {
+            earlier = serde_json::from_reader(io::BufReader::new(file)).unwrap_or_default();
+            Ok(earlier["name"] == NAME)
+        })?;
+        let mut outputs = Vec::new();
+        for resource in self.files {
+            let name = format!("{}.csv", resource.name);
+            Output::require_ours(&self.folder.join(&name), |file| resource.may_replace(file, &earlier))?;
+            outputs.push((name, resource.output));
+        }
+        let mut output = Output::create(&path)?;
         writeln!(output, "{descriptor:#}")?;
-        self.files.push(("datapackage.json".into(), output));
-        self.files.iter_mut().try_for_each(|(_, output)| output.sync())?;
-        self.files.into_iter().map(|(name, output)| output.finish().map(|()| name)).collect()
+        outputs.push((DESCRIPTOR.into(), output));
+        outputs.iter_mut().try_for_each(|(_, output)| output.sync())?;
+        outputs.into_iter().map(|(name, output)| output.finish().map(|()| name)).collect()
     }
 }
 

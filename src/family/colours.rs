@@ -1,5 +1,7 @@
 //! The two-colouring that a piece's moves force on a board.
 
+use std::collections::VecDeque;
+
 use crate::board::{Board, Cell, Piece, Size};
 
 /// What a piece reaches from the board's first cell, coloured so that moves change colour.
@@ -16,10 +18,10 @@ impl Colours {
     pub fn new(board: &Board, piece: &Piece) -> Self {
         let size = board.size();
         let mut signs = vec![0i8; size.area()];
-        let mut queue = vec![board.first_cell()];
+        let mut queue = VecDeque::from([board.first_cell()]);
         signs[size.index(queue[0])] = 1;
         let (mut reached, mut alternates) = (0, true);
-        while let Some(cell) = queue.pop() {
+        while let Some(cell) = queue.pop_front() {
             reached += 1;
             let sign = signs[size.index(cell)];
             for next in board.targets(piece, cell) {
@@ -27,7 +29,7 @@ impl Colours {
                 alternates &= *seen != sign;
                 if *seen == 0 {
                     *seen = -sign;
-                    queue.push(next);
+                    queue.push_back(next);
                 }
             }
         }

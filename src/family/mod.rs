@@ -11,7 +11,7 @@ pub(crate) use colours::Colours;
 pub use obstruction::Obstruction;
 pub use symmetric::{Subgroup, Symmetric};
 
-use crate::board::{Board, Cell, Piece, Size, Symmetry, Wrap};
+use crate::board::{Board, Cell, Group, Piece, Size, Symmetry, Wrap};
 use crate::words::keywords;
 
 keywords! {
@@ -173,10 +173,8 @@ impl Family {
 
     /// The symmetries under which two diagrams are one tour: those of the board that keep the
     /// required ends, as a set. The identity comes first.
-    pub fn symmetries(&self) -> Vec<Symmetry> {
-        let mut group = self.board.symmetries();
-        group.retain(|&g| self.keeps_ends(g));
-        group
+    pub fn symmetries(&self) -> Group {
+        self.board.symmetries().subgroup(|g| self.keeps_ends(g))
     }
 
     /// Whether `g` maps the required ends onto themselves.

@@ -43,7 +43,15 @@ impl Family {
             .or_else(|| self.colour_imbalance(&colours))
             .or_else(|| self.end_obstruction(&colours, &self.ends.cells().collect::<Vec<_>>()))
             .or_else(|| self.narrow_board(&colours))
-            .or_else(|| self.subgroups().is_empty().then_some(Obstruction::Symmetry))
+            .or_else(|| self.lack_of_symmetry())
+    }
+
+    /// Each position of the symmetry takes a pass over the board, so a large bent one is not examined.
+    fn lack_of_symmetry(&self) -> Option<Obstruction> {
+        const MOST_WORK: usize = 10_000_000;
+        let is_quick = self.board.wrap() == Wrap::Flat
+            || self.board.most_symmetries() * self.board.size().area() <= MOST_WORK;
+        (is_quick && self.subgroups().is_empty()).then_some(Obstruction::Symmetry)
     }
 
     fn stranded_cell(&self, colours: &Colours) -> Option<Obstruction> {

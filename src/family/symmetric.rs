@@ -1,7 +1,7 @@
 //! Required symmetry, as the subgroups that a tour may be invariant under.
 
 use super::{Colours, Family, Kind, Pattern};
-use crate::board::{Cell, Symmetry, Transform};
+use crate::board::{Cell, Group, Symmetry};
 use crate::words::keywords;
 
 keywords! {
@@ -15,7 +15,7 @@ keywords! {
         QuarterTurn = "quarter-turn",
         /// A reflection, lateral or diagonal.
         Mirror = "mirror",
-        /// Two reflections at right angles.
+        /// Two reflections that make a group of four, as those at right angles do.
         Direct = "direct",
         /// All eight symmetries of a square.
         Octonary = "octonary",
@@ -26,30 +26,28 @@ keywords! {
 pub type Subgroup = Vec<Symmetry>;
 
 impl Symmetric {
-    /// Every position of this symmetry within `group`, whose first member is the identity.
-    pub fn positions(self, group: &[Symmetry]) -> Vec<Subgroup> {
-        let moving = || group[1..].iter().copied();
-        let turns = |by: Transform| moving().filter(move |g| g.transform() == by);
-        let mirrors: Vec<Symmetry> = moving().filter(|g| g.is_mirror()).collect();
+    /// Every position of this symmetry within `group`.
+    pub fn positions(self, group: &Group) -> Vec<Subgroup> {
+        let alone = |g: Symmetry| vec![g];
+        let mirrors: Vec<Symmetry> = group.mirrors().collect();
         let with_mirror = |g: Symmetry| mirrors.iter().map(move |&mirror| vec![g, mirror]);
-        let product = |pair: &Subgroup| pair[0].then(pair[1]);
+        let order = |generators: &Subgroup| group.generated_by(generators).len();
         match self {
-            Self::Any => moving().map(|g| vec![g]).collect(),
-            Self::HalfTurn => turns(Transform::Rotate180).map(|g| vec![g]).collect(),
-            Self::QuarterTurn => turns(Transform::Rotate90).map(|g| vec![g]).collect(),
-            Self::Mirror => mirrors.iter().map(|&g| vec![g]).collect(),
+            Self::Any => group[1..].iter().copied().map(alone).collect(),
+            Self::HalfTurn => group.half_turns().map(alone).collect(),
+            Self::QuarterTurn => group.quarter_turns().map(alone).collect(),
+            Self::Mirror => mirrors.iter().copied().map(alone).collect(),
             Self::Direct => (mirrors.iter().copied().flat_map(with_mirror))
-                .filter(|pair| pair[0] < pair[1] && product(pair).transform() == Transform::Rotate180)
+                .filter(|pair| pair[0] < pair[1] && group.conjugate(pair[0], pair[1]) == pair[0])
                 .collect(),
-            Self::Octonary => turns(Transform::Rotate90)
-                .flat_map(with_mirror)
-                .filter(|pair| product(pair).is_mirror())
+            Self::Octonary => (group.quarter_turns().flat_map(with_mirror))
+                .filter(|pair| mirrors.contains(&group.product(pair[0], pair[1])) && order(pair) == 8)
                 .collect(),
         }
     }
 
     /// Every position of oblique and of direct quaternary symmetry.
-    pub fn quaternary_positions(group: &[Symmetry]) -> Vec<Subgroup> {
+    pub fn quaternary_positions(group: &Group) -> Vec<Subgroup> {
         [Self::QuarterTurn.positions(group), Self::Direct.positions(group)].concat()
     }
 }

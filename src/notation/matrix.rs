@@ -1,7 +1,6 @@
 //! A flat vector that a program folds into a matrix, as R, MATLAB and numpy write it.
 
-use super::lists;
-use super::tokens::{Dialect, scan};
+use super::tokens::{numbers, scan};
 use crate::words::join;
 
 /// The matrix with a line for each row, if the text is one call that makes one.
@@ -45,6 +44,6 @@ pub fn rows(text: &str) -> Option<String> {
 /// The positive numbers among some arguments.
 fn sizes(arguments: &str) -> Vec<usize> {
     let mut tokens = Vec::new();
-    scan(&arguments.replace("-1", ""), Dialect::Plain, &mut tokens);
-    lists::numbers(&tokens).map(|size| size as usize).collect()
+    scan(&arguments.replace("-1", ""), &mut tokens);
+    numbers(&tokens).map(|size| size as usize).collect()
 }

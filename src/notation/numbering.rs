@@ -1,7 +1,8 @@
 //! From the numbers of a grid to the order of its cells.
 
-use super::grids::{Entry, Grid};
-use super::tokens::VACANT;
+use super::margins::Grid;
+use super::rows::Entry;
+use super::tokens::{OUTLANDISH, VACANT};
 use crate::board::{Cell, Size};
 use crate::words::{join, plural};
 
@@ -70,14 +71,19 @@ impl Numbering {
         circuits.map(|circuit| circuit.iter().map(|visit| visit.cell).collect()).collect()
     }
 
-    /// What is wrong with the numbers, unless they count up from the base.
-    pub fn fault(&self) -> Option<String> {
+    /// Whether the numbers count up from the base.
+    pub fn is_in_order(&self) -> bool {
+        (self.base()..).zip(&self.visits).all(|(number, visit)| visit.number == number)
+    }
+
+    /// What is wrong with numbers that are not in order.
+    pub fn fault(&self) -> String {
         const NAMED: usize = 4;
         let (visits, wanted) = (&self.visits, self.base()..self.base() + self.visits.len() as u32);
-        if visits.iter().map(|visit| visit.number).eq(wanted.clone()) {
-            return None;
-        }
         let surplus = visits.chunk_by(|a, b| a.number == b.number).filter_map(|same| match *same {
+            [Visit { number: OUTLANDISH, cell, .. }, ..] => {
+                Some(format!("{cell} has a number that no step has"))
+            }
             [Visit { number, cell, .. }] => {
                 (!wanted.contains(&number)).then(|| format!("{number} (at {cell}) is too large"))
             }
@@ -91,7 +97,7 @@ impl Numbering {
             ..=NAMED => format!("{} are missing", join(&missing, ", ")),
             count => format!("{count} numbers are missing, from {}", missing[0]),
         };
-        Some(format!("{} and {absent}", join(surplus.take(NAMED), ", ")))
+        format!("{} and {absent}", join(surplus.take(NAMED), ", "))
     }
 }
 

@@ -1,18 +1,12 @@
 //! Reads one tour from text, by trying each way that it might be written.
 
-use std::sync::Arc;
-
-use super::grids::{self, Grid};
-use super::numbering::Numbering;
-use super::reading::{Expectation, Misreading, Notation, Reading, choose};
-use super::tokens::{Dialect, Token, tokenise};
-use super::{STRAYS, lists, matrix};
-use crate::board::{Board, Cell, Size};
-use crate::family::{Family, Kind};
-use crate::tour::{Fault, Tour};
-
-/// A failed reading, and how much sense it made: its number of legal moves.
-type Failure = (usize, Misreading);
+use super::lines::{self, Line, Role};
+use super::reading::{Expectation, Misreading, Notation, Reading};
+use super::rows::Rows;
+use super::tokens::{self, Token, VACANT};
+use super::trial::{Failure, Likeness, Trial};
+use super::{flat, grids, lists, matrix};
+use crate::board::Cell;
 
 /// Reads tours one after another, reusing its buffers.
 ///
@@ -25,210 +19,180 @@ type Failure = (usize, Misreading);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Reader {
-    pub(super) expected: Expectation,
-    pub(super) tokens: Vec<Token>,
-    /// The last family, which the next tour is likely to share.
-    family: Option<Arc<Family>>,
-    /// The most sensible failure of the current text.
-    failure: Failure,
-    /// Whether that text is a grid with just a slip or two, and so not several tours.
-    pub(super) has_slip: bool,
+    trial: Trial,
+    tokens: Vec<Token>,
+}
+
+/// What a text turns out to be, as a whole.
+pub(super) enum Verdict {
+    Tour(Reading),
+    Fault(Misreading, Likeness),
+    /// It has nothing but titles.
+    Titles,
 }
 
 impl Reader {
     /// A reader of tours like those `expected`.
     pub fn new(expected: Expectation) -> Self {
-        Self {
-            expected,
-            tokens: Vec::new(),
-            family: None,
-            failure: (0, Misreading::Nothing),
-            has_slip: false,
-        }
+        Self { trial: Trial::new(expected), tokens: Vec::new() }
     }
 
     /// The one tour that `text` holds; or the fault in the reading that makes the most sense of it.
     pub fn read(&mut self, text: &str) -> Result<Reading, Misreading> {
+        match self.judge(text).0 {
+            Verdict::Tour(reading) => Ok(reading),
+            Verdict::Fault(misreading, _) => Err(misreading),
+            Verdict::Titles => Err(Misreading::Nothing),
+        }
+    }
+
+    pub(super) fn expected(&self) -> &Expectation {
+        &self.trial.expected
+    }
+
+    /// The verdict, and how many of the numbers and cells are outside titles.
+    pub(super) fn judge(&mut self, text: &str) -> (Verdict, usize) {
         if !text.is_ascii() && text.contains(|c| narrow(c) != c) {
-            return self.read(&String::from_iter(text.chars().map(narrow)));
+            return self.judge(&String::from_iter(text.chars().map(narrow)));
         }
-        let folded = matrix::rows(text);
-        let (text, mut tokens) = (folded.as_deref().unwrap_or(text), std::mem::take(&mut self.tokens));
-        tokenise(text, Dialect::Plain, &mut tokens);
-        (self.failure, self.has_slip) = ((0, Misreading::Nothing), false);
-        let found = self.read_tokens(&tokens).or_else(|| {
-            let mut others = Vec::new();
-            Dialect::OTHERS.into_iter().find_map(|dialect| {
-                tokenise(text, dialect, &mut others);
-                match dialect {
-                    _ if others == tokens => None,
-                    Dialect::LettersAreFiles => self.read_tokens(&others),
-                    _ => self.as_grid(&others).map(|reading| self.unless_cut_short(reading)),
-                }
-            })
-        });
-        self.tokens = tokens;
-        found.unwrap_or_else(|| Err(std::mem::replace(&mut self.failure.1, Misreading::Nothing)))
+        let data = |lines: &[Line]| lines.iter().filter(|line| line.role == Role::Data).map(Line::data).sum();
+        let lines = lines::lines(text, &mut self.tokens);
+        let verdict = match matrix::rows(text) {
+            Some(folded) => verdict(&mut self.trial, &lines::lines(&folded, &mut Vec::new())),
+            None => verdict(&mut self.trial, &lines),
+        };
+        (verdict, data(&lines))
     }
+}
 
-    fn read_tokens(&mut self, tokens: &[Token]) -> Option<Result<Reading, Misreading>> {
-        let (cells, numbers) = (lists::count_cells(tokens), lists::numbers(tokens).count());
-        // A table's row has numbers beside its cells, and a grid's title or labels may look like cells.
-        if cells > 0
-            && 4 * cells >= numbers
-            && self.allows(Notation::Cells)
-            && !(numbers > 0 && lists::has_number_block(tokens))
-        {
-            let found = lists::cell_lists(tokens)
-                .find_map(|circuits| self.attempt(Notation::Cells, None, &[], &circuits));
-            if found.is_some() || 2 * cells > numbers {
-                return found.map(Ok);
-            }
+fn verdict(trial: &mut Trial, lines: &[Line]) -> Verdict {
+    let data = lines.iter().filter(|line| line.role == Role::Data);
+    let (height, mut numbers) =
+        (data.clone().count(), data.clone().flat_map(|line| tokens::numbers(line.tokens)));
+    let is_one_cell = trial.expected.size.is_some_and(|size| size.area() == 1);
+    if height > 0
+        && !is_one_cell
+        && data.clone().all(|line| line.cells == 0)
+        && numbers.all(|n| n == 0 || n == VACANT)
+    {
+        return Verdict::Fault(
+            Misreading::Unvisited,
+            if height > 2 { Likeness::Strong } else { Likeness::Slight },
+        );
+    }
+    trial.failure = Failure::NONE;
+    let found = in_any_notation(trial, lines).or_else(|| under_heading(trial, lines)).or_else(|| {
+        let mut store = Vec::new();
+        in_any_notation(trial, &with_letters_as_files(lines, &mut store)?)
+    });
+    let Failure { likeness, misreading, .. } = std::mem::replace(&mut trial.failure, Failure::NONE);
+    match found {
+        // Any cell or number in a title is a tour of something.
+        Some(Ok(reading)) if height > 0 || reading.tour.cells().len() > 2 => Verdict::Tour(reading),
+        _ if height == 0 => Verdict::Titles,
+        Some(found) => {
+            found.map_or_else(|misreading| Verdict::Fault(misreading, Likeness::Slip), Verdict::Tour)
         }
-        if cells > STRAYS / 2 {
-            return self.fail(0, Misreading::Mixed).map(Ok);
+        None => {
+            Verdict::Fault(misreading, if height > 2 { likeness.max(Likeness::Strong) } else { likeness })
         }
-        self.as_grid(tokens).map(Ok).or_else(|| {
-            let lists = lists::number_lists(tokens);
-            let readings = |list: &Vec<u32>| [self.as_board_numbers(list), self.as_pairs(list)].concat();
-            lists.iter().map(readings).find(|readings| !readings.is_empty()).map(choose)
+    }
+}
+
+/// Each notation answers for every number and cell in the lines that are not titles.
+fn in_any_notation(trial: &mut Trial, lines: &[Line]) -> Option<Result<Reading, Misreading>> {
+    let body = lines::body(lines);
+    let sums = |lines: &[Line]| {
+        lines.iter().fold([0, 0], |[cells, numbers], line| [cells + line.cells, numbers + line.numbers])
+    };
+    let [cells, numbers] = sums(if body.is_empty() { lines } else { body });
+    // A table's row has numbers beside its cells, and a grid's labels may look like cells.
+    if cells > 0 && 4 * cells >= numbers && (trial.allows(Notation::Cells) || trial.allows(Notation::Moves)) {
+        let found = lists::read(trial, lines);
+        if found.is_some() || 2 * cells > numbers {
+            return found.map(Ok);
+        }
+    }
+    if cells > 0 && !has_only_labels_for_cells(body) {
+        return trial.fail(0, Misreading::Mixed);
+    }
+    let as_written = trial.allows(Notation::Grid).then(|| Rows::as_written(body));
+    let list = |wanted: fn(&&Line) -> bool| {
+        Vec::from_iter(lines.iter().filter(wanted).flat_map(|line| tokens::numbers(line.tokens)))
+    };
+    (as_written.as_ref().and_then(|rows| grids::read(trial, rows)))
+        .or_else(|| flat::read(trial, &list(|line| line.role == Role::Data)))
+        .or_else(|| {
+            // A list may begin or end on a line with words.
+            let has_more = lines.iter().any(|line| line.role == Role::Title && line.numbers > 0);
+            has_more.then(|| flat::read(trial, &list(|_| true)))?
         })
-    }
+        .or_else(|| {
+            let as_written = as_written.as_ref().filter(|_| trial.failure.likeness != Likeness::Slip)?;
+            let others = [Rows::in_fields(body)]
+                .into_iter()
+                .chain(std::iter::once_with(|| Rows::in_columns(body)).flatten());
+            others.filter(|rows| !rows.are(as_written)).find_map(|rows| grids::read(trial, &rows))
+        })
+}
 
-    /// A blank that the tour could go on to may as well be a number that has been lost.
-    fn unless_cut_short(&self, reading: Reading) -> Result<Reading, Misreading> {
-        let (board, piece) = (reading.family.board(), reading.family.piece());
-        let is_next =
-            |hole| reading.tour.ends().iter().any(|&end| board.step_between(piece, end, hole).is_some());
-        match *board.holes() {
-            [hole] if self.expected.holes.is_empty() && is_next(hole) => Err(Misreading::Blank(hole)),
-            _ => Ok(reading),
-        }
-    }
+/// Whether the cells only name a grid's columns or rows, as V1 V2 … or R1 R2 … do.
+fn has_only_labels_for_cells(lines: &[Line]) -> bool {
+    let is_one_file = |lines: &mut dyn Iterator<Item = &Line>| {
+        let mut files = lines.flat_map(|line| tokens::cells(line.tokens)).map(Cell::file);
+        files.next().is_none_or(|first| files.all(|file| file == first))
+    };
+    let data = lines.iter().filter(|line| line.role == Role::Data);
+    is_one_file(&mut data.clone().filter(|line| line.numbers == 0))
+        && is_one_file(&mut data.filter(|line| line.numbers > 0))
+}
 
-    pub(super) fn allows(&self, notation: Notation) -> bool {
-        self.expected.notation.is_none_or(|expected| expected == notation)
+/// The tour under a first line that is one number, or the board's two sides.
+fn under_heading(trial: &mut Trial, lines: &[Line]) -> Option<Result<Reading, Misreading>> {
+    let first = lines.iter().position(|line| line.role == Role::Data)?;
+    let (heading, rest) = (&lines[first], &lines[first + 1..]);
+    (heading.cells == 0 && heading.numbers <= 2 && rest.iter().any(|line| line.role == Role::Data))
+        .then_some(())?;
+    let fits = |reading: &Reading| {
+        let sides = [reading.tour.size().ranks(), reading.tour.size().files()].map(u32::from);
+        reading.tour.cells().len() > 2
+            && (heading.numbers == 1 || tokens::numbers(heading.tokens).all(|side| sides.contains(&side)))
+    };
+    // In a list with a number or a pair on each line, the first line is no heading, so its fault stands.
+    let (before, is_list) = (
+        trial.failure.clone(),
+        rest.iter().all(|line| line.role != Role::Data || line.numbers == heading.numbers),
+    );
+    let found = in_any_notation(trial, rest).filter(|found| found.as_ref().is_ok_and(fits));
+    if is_list {
+        trial.failure = before;
     }
+    found
+}
 
-    /// Notes a failure, if it makes more sense than any so far.
-    pub(super) fn fail(&mut self, sense: usize, misreading: impl Into<Misreading>) -> Option<Reading> {
-        if sense > self.failure.0 || self.failure.1 == Misreading::Nothing {
-            self.failure = (sense, misreading.into());
+/// The lines with each letter and the number after it made a cell, if that changes them.
+fn with_letters_as_files<'a>(lines: &[Line<'a>], store: &'a mut Vec<Token>) -> Option<Vec<Line<'a>>> {
+    let cell = |pair: &[Token]| match *pair {
+        [Token::Letter(file), Token::Number(rank), ..] => {
+            Some(Cell::new(file.into(), u16::try_from(rank).ok()?.checked_sub(1)?))
         }
-        None
+        _ => None,
+    };
+    lines.iter().flat_map(|line| line.tokens.windows(2)).filter_map(cell).nth(2)?;
+    let mut spans = Vec::new();
+    for line in lines {
+        let (start, mut rest) = (store.len(), line.tokens);
+        while let Some(&token) = rest.first() {
+            store.push(cell(rest).map_or(token, Token::Cell));
+            rest = &rest[1 + usize::from(cell(rest).is_some())..];
+        }
+        spans.push(start..store.len());
     }
-
-    fn as_grid(&mut self, tokens: &[Token]) -> Option<Reading> {
-        if !self.allows(Notation::Grid) || lists::count_cells(tokens) > STRAYS / 2 {
-            return None;
-        }
-        let attempt = |grid: Grid| {
-            let (before, area) = (self.failure.0, grid.rows().len() * grid.width());
-            let reading = self.grid(grid);
-            self.has_slip |= area >= 3 * STRAYS && self.failure.0 > before.max(area - STRAYS - 1);
-            reading
-        };
-        match grids::find_map(tokens, attempt) {
-            // A single row is more likely a list than a board of one rank.
-            Ok(found) => found.filter(|reading| {
-                reading.tour.size().ranks() > 1
-                    || self.expected.size.is_some()
-                    || lists::numbers(tokens).count() == 1
-            }),
-            // A list may run over lines of any length, but a grid's rows are more often miscounted.
-            Err(uneven) => {
-                let list: Vec<u32> = lists::numbers(tokens).collect();
-                self.fail(
-                    if lists::are_coordinates(&list) { list.len() / 3 } else { list.len() * 3 / 4 },
-                    uneven,
-                )
-            }
-        }
-    }
-
-    pub(super) fn grid(&mut self, grid: Grid) -> Option<Reading> {
-        let size = match Size::new(grid.rows().len(), grid.width()) {
-            Ok(size) => size,
-            Err(error) => return self.fail(0, error),
-        };
-        let numbering = Numbering::new(grid, size, &self.expected.holes)?;
-        if let Some(expected) = self.expected.size.filter(|&expected| expected != size) {
-            let sense = if numbering.fault().is_none() { numbering.visited() } else { 0 };
-            return self.fail(sense, Misreading::OtherSize { found: size, expected });
-        }
-        let board_is_known = self.expected.size.is_some() || !self.expected.holes.is_empty();
-        let holes = if board_is_known { &[] } else { &numbering.marked[..] };
-        // Marks down a whole side are a border or comment signs. The grid without them comes next.
-        let is_border =
-            |file: u16| holes.iter().filter(|hole| hole.file() == file).count() == grid.rows().len();
-        if is_border(0) || is_border(size.files() - 1) {
-            return None;
-        }
-        if let Some(fault) = numbering.fault() {
-            let sense = self.legal(size, numbering.moves()).saturating_sub(numbering.too_large());
-            return self.fail(sense, Misreading::Numbering(fault));
-        }
-        let before = self.failure.clone();
-        let reading = self.attempt(Notation::Grid, Some(size), holes, &numbering.circuits());
-        // A fault is told in the grid's own numbers.
-        if numbering.base() == 0
-            && self.failure != before
-            && let Misreading::Tour(fault) = &mut self.failure.1
-            && let Fault::NotAMove { steps, cells, .. } = fault
-        {
-            *steps = steps.map(|step| step - 1);
-            if let ([0, 1], [zero, _]) = (*steps, *cells) {
-                self.failure.1 = Misreading::FromZero(fault.clone(), zero);
-            }
-        }
-        reading
-    }
-
-    pub(super) fn legal(&self, size: Size, moves: impl Iterator<Item = [Cell; 2]>) -> usize {
-        let board = Board::rectangle(size).wrapped(self.expected.wrap);
-        moves.filter(|&[from, to]| board.step_between(&self.expected.piece, from, to).is_some()).count()
-    }
-
-    /// Tries circuits as a tour, on the least board that holds them if its size is not known.
-    pub(super) fn attempt(
-        &mut self,
-        notation: Notation,
-        size: Option<Size>,
-        holes: &[Cell],
-        circuits: &[Vec<Cell>],
-    ) -> Option<Reading> {
-        let Expectation { wrap, ref piece, kind, .. } = self.expected;
-        let (cells, holes) = (circuits.iter().flatten(), self.expected.holes.iter().chain(holes));
-        let side = |line: fn(Cell) -> u16| {
-            cells.clone().chain(holes.clone()).map(|&cell| usize::from(line(cell)) + 1).max().unwrap_or(1)
-        };
-        let size =
-            self.expected.size.or(size).map_or_else(|| Size::new(side(Cell::rank), side(Cell::file)), Ok);
-        let board = match size.and_then(|size| Board::rectangle(size).wrapped(wrap).without(holes.copied())) {
-            Ok(board) => board,
-            Err(error) => return self.fail(0, error),
-        };
-        let size = board.size();
-        let kind = kind.unwrap_or_else(|| match circuits {
-            [path]
-                if path.len() > 2 && board.step_between(piece, path[0], path[path.len() - 1]).is_some() =>
-            {
-                Kind::Closed
-            }
-            [_] => Kind::Open,
-            _ => Kind::Pseudo,
-        });
-        self.family.take_if(|family| (family.board(), family.kind()) != (&board, kind));
-        let family =
-            self.family.get_or_insert_with(|| Arc::new(Family::new(board, piece.clone(), kind))).clone();
-        match Tour::new(&family, circuits.iter().map(|circuit| circuit.iter().copied())) {
-            Ok(tour) => Some(Reading { family, tour, notation }),
-            Err(fault) => self.fail(
-                self.legal(size, circuits.iter().flat_map(|circuit| circuit.array_windows().copied())),
-                fault,
-            ),
-        }
-    }
+    let changed = |(line, span): (&Line<'a>, _)| {
+        let changed = Line::new(line.text, &store[span]);
+        if line.role == Role::Data { Line { role: Role::Data, ..changed } } else { changed }
+    };
+    Some(lines.iter().zip(spans).map(changed).collect())
 }
 
 /// The ordinary form of a full-width character, as East Asian keyboards type them.

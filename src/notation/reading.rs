@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::UnevenRow;
 use crate::board::{Board, BoardError, Cell, Piece, Size, Wrap};
 use crate::family::{Family, Kind};
 use crate::tour::{Canonicaliser, Fault, Tour};
@@ -21,6 +20,10 @@ keywords! {
         RowColumn = "row-column",
         /// Pairs of a file and a rank, from the bottom left.
         FileRank = "file-rank",
+        /// For each cell of a board read like a page, the number of the cell that comes next.
+        Successors = "successors",
+        /// The moves in any order, each as two cells: by name, by number, or by row and column.
+        Moves = "moves",
     }
 }
 
@@ -77,8 +80,21 @@ pub enum Misreading {
     Board(#[from] BoardError),
     #[error("{0}")]
     Numbering(String),
-    #[error(transparent)]
-    UnevenRow(#[from] UnevenRow),
+    #[error(
+        "row {row} has {entries} entries, and the others have {usual}{}",
+        word.as_ref().map_or(String::new(), |word| format!(": {word:?} is not a number"))
+    )]
+    UnevenRow { row: usize, entries: usize, usual: usize, word: Option<String> },
+    #[error("no tour is here: no cell is visited, since every number is 0 or -1")]
+    Unvisited,
+    #[error("this belongs to no tour: if it is a title, put a word with it")]
+    Stray,
+    #[error("more than one list of cells is on this line: put each on its own")]
+    Crowded,
+    #[error("{0} has more than two moves")]
+    Fork(Cell),
+    #[error("the moves are in {0} pieces, and one stops at {1}")]
+    Pieces(usize, Cell),
     #[error("the grid is {found}, and the board is {expected}")]
     OtherSize { found: Size, expected: Size },
     #[error("these {0} numbers fill no square, and are no tour of an oblong: give the size with --board")]

@@ -1,57 +1,55 @@
-//! Cuts text into the few things that matter in a tour. All other punctuation only separates.
+//! Cuts a line into the few things that matter in a tour. All other punctuation only separates.
 
-use super::blanks;
 use crate::board::Cell;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Token {
     Number(u32),
     Cell(Cell),
     /// Dashes, dots or a hash that stand alone.
     Hole,
+    /// A word or a sign that stands for nothing, such as `NA`.
+    Blank,
     /// A star just before a number: a circuit starts there.
     Star,
     /// A bar, which may part circuits.
     Bar,
     /// A closing bracket or brace, which may end a row.
     Close,
+    /// A lone letter, by its place in the alphabet. It may be a file, as in `a,1` and `a_{1}`.
+    Letter(u8),
     Word,
-    LineEnd,
 }
 
 /// The number that stands for -1, which programs write in a cell that was not visited.
 pub const VACANT: u32 = u32::MAX;
+/// The number that stands for any other that is negative or huge.
+pub const OUTLANDISH: u32 = u32::MAX - 1;
 
-/// What else to make of a text that is no tour as it stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    Plain,
-    /// A word that stands for nothing, such as `NA`, is a hole.
-    WordsAreHoles,
-    /// So is an empty field of a table.
-    BlanksAreHoles,
-    /// A gap under or over a column of numbers is a hole.
-    GapsAreHoles,
-    /// A lone letter is the file of the number after it, as in `a,1` and `a_{1}`.
-    LettersAreFiles,
-}
+impl Token {
+    /// An X alone may be a file, a word or a hole.
+    pub const X: Self = Self::Letter(b'x' - b'a');
 
-impl Dialect {
-    /// All but the plain one, in the order to try them.
-    pub const OTHERS: [Self; 4] =
-        [Self::BlanksAreHoles, Self::WordsAreHoles, Self::GapsAreHoles, Self::LettersAreFiles];
-}
-
-const BLANKS: [&str; 8] = ["x", "xx", "_", "__", "na", "nan", "none", "null"];
-
-/// Replaces `tokens` with those of `text`.
-pub fn tokenise(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
-    tokens.clear();
-    match dialect {
-        Dialect::BlanksAreHoles => blanks::in_fields(text, tokens),
-        Dialect::GapsAreHoles => blanks::in_columns(text, tokens),
-        _ => scan(text, dialect, tokens),
+    /// Whether it is a number or a cell, and so must be accounted for.
+    #[inline]
+    pub fn is_datum(self) -> bool {
+        matches!(self, Self::Number(_) | Self::Cell(_))
     }
+
+    #[inline]
+    pub fn is_word(self) -> bool {
+        matches!(self, Self::Word | Self::Letter(_)) && self != Self::X
+    }
+}
+
+#[inline]
+pub fn numbers(tokens: &[Token]) -> impl Iterator<Item = u32> + Clone {
+    tokens.iter().filter_map(|&token| if let Token::Number(number) = token { Some(number) } else { None })
+}
+
+#[inline]
+pub fn cells(tokens: &[Token]) -> impl Iterator<Item = Cell> + Clone {
+    tokens.iter().filter_map(|&token| if let Token::Cell(cell) = token { Some(cell) } else { None })
 }
 
 /// The end of the run of bytes from `from` on that are `within`.
@@ -64,8 +62,8 @@ fn is_in_word(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || *byte == b'_'
 }
 
-/// Adds the tokens of `text`, but none for what is left blank.
-pub fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
+/// Adds the tokens of `text`.
+pub fn scan(text: &str, tokens: &mut Vec<Token>) {
     let (bytes, mut at) = (text.as_bytes(), 0);
     while let Some(&byte) = bytes.get(at) {
         let start = at;
@@ -79,33 +77,38 @@ pub fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
             }
             b'a'..=b'z' | b'A'..=b'Z' => {
                 at = run(bytes, at, is_in_word);
-                match dialect {
-                    Dialect::WordsAreHoles if is_blank(&text[start..at]) => tokens.push(Token::Hole),
-                    Dialect::LettersAreFiles if let Some((cell, end)) = parted_cell(text, start, at) => {
-                        tokens.push(Token::Cell(cell));
+                match bytes.get(at) {
+                    // A function, such as numpy's int64, only brackets its arguments.
+                    Some(b'(') if at > start + 3 => {}
+                    Some(b'.') if text[start..].starts_with("np.") => at += 1,
+                    Some(b'[') if let Some(end) = array_sizes(text, at) => {
+                        tokens.push(Token::Word);
                         at = end;
                     }
-                    // A function, such as numpy's int64.
-                    _ if at > start + 3 && bytes.get(at) == Some(&b'(') => tokens.push(Token::Word),
                     _ => word(&text[start..at], tokens),
                 }
             }
-            b'_' if dialect == Dialect::WordsAreHoles => {
-                at = run(bytes, at, |&byte| byte == b'_');
-                tokens.extend(is_blank(&text[start..at]).then_some(Token::Hole));
+            // LaTeX's commands are markup, but for the one that spells the bar between circuits.
+            b'\\' if bytes.get(at) == Some(&b'\\') => at += 1,
+            b'\\' => {
+                at = run(bytes, at, u8::is_ascii_alphabetic);
+                tokens.extend((&text[start..at] == "\\textbar").then_some(Token::Bar));
             }
-            b'\n' | b'\r' if tokens.last() != Some(&Token::LineEnd) => tokens.push(Token::LineEnd),
+            b'_' => {
+                at = run(bytes, at, |&byte| byte == b'_');
+                tokens.extend((at - start <= 2).then_some(Token::Blank));
+            }
             b'|' => tokens.push(Token::Bar),
             b']' | b'}' => tokens.push(Token::Close),
             b'[' | b'{' => at = aside(bytes, start).unwrap_or(at),
             b'*' if bytes.get(at).is_some_and(u8::is_ascii_digit) && !bytes[..start].ends_with(b"*") => {
                 tokens.push(Token::Star)
             }
-            b'-' if bytes[..start].last().is_none_or(|before| b" \t\n,;[{".contains(before))
+            b'-' if bytes[..start].last().is_none_or(|before| b" \t,;[{".contains(before))
                 && let (Some(number @ 1..), end) = whole_number(text, at) =>
             {
                 at = end;
-                tokens.push(if number == 1 { Token::Number(VACANT) } else { Token::Word });
+                tokens.push(Token::Number(if number == 1 { VACANT } else { OUTLANDISH }));
             }
             b'-' | b'.' | b'#' => {
                 at = run(bytes, start, |byte| b"-.#".contains(byte));
@@ -118,29 +121,56 @@ pub fn scan(text: &str, dialect: Dialect, tokens: &mut Vec<Token>) {
             }
             0xc0.. => {
                 let character = text[start..].chars().next().unwrap_or(' ');
-                at = start + character.len_utf8();
+                at = start + text[start..].len() - text[start..].trim_start_matches(character).len();
                 let alone = !bytes[..start].last().is_some_and(u8::is_ascii_alphanumeric)
                     && !bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
-                tokens.extend((alone && matches!(character, '–' | '—' | '·')).then_some(Token::Hole));
+                tokens.extend(match character {
+                    '–' | '—' | '·' if alone => Some(Token::Hole),
+                    // Unicode's blocks and geometric shapes.
+                    '▀'..='▱' | '◆'..='◿' | '⬛' | '⬜' | '•' | '×' if alone => {
+                        Some(Token::Blank)
+                    }
+                    _ => character.is_alphabetic().then_some(Token::Word),
+                });
             }
             _ => {}
         }
     }
 }
 
-/// The number that begins at `start`, unless it is part of a word; and where either ends.
+/// The number that begins at `start`, unless it is part of a word or a date; and where either ends.
 #[inline]
 fn whole_number(text: &str, start: usize) -> (Option<u32>, usize) {
-    let (bytes, mut number, mut end) = (text.as_bytes(), Some(0u32), start);
+    let (bytes, mut number, mut end) = (text.as_bytes(), 0u32, start);
     while let Some(digit) = bytes.get(end).filter(|byte| byte.is_ascii_digit()) {
-        number = number.and_then(|number| number.checked_mul(10)?.checked_add((digit - b'0').into()));
+        number = (10 * u64::from(number) + u64::from(digit - b'0')).min(OUTLANDISH.into()) as u32;
         end += 1;
     }
     match bytes.get(end) {
+        Some(b'-' | b'/' | b':') if let Some(end) = date_or_time(bytes, start) => (None, end),
         Some(b'.' | b'e' | b'E') if let Some((real, end)) = real_number(text, start) => (Some(real), end),
         Some(byte) if is_in_word(byte) => (None, run(bytes, end, is_in_word)),
-        _ => (number, end),
+        _ => (Some(number), end),
     }
+}
+
+/// The end of a date or a time of day, with any fraction of a second, that begins at `start`.
+fn date_or_time(bytes: &[u8], start: usize) -> Option<usize> {
+    const FORMS: [&[u8]; 5] = [b"0000-00-00", b"0000/00/00", b"00/00/0000", b"00:00:00,000", b"00:00:00"];
+    let fits = |form: &&[u8]| {
+        let alike = |(&byte, &sign): (&u8, &u8)| byte == sign || (sign == b'0' && byte.is_ascii_digit());
+        bytes.get(start..start + form.len()).is_some_and(|text| text.iter().zip(*form).all(alike))
+    };
+    let end = start + FORMS.into_iter().find(fits)?.len();
+    let goes_on =
+        bytes[..start].ends_with(b":") || matches!(bytes.get(end), Some(b':' | b'-' | b'/' | b'0'..=b'9'));
+    (!goes_on).then(|| run(bytes, end, |&byte| is_in_word(&byte) || b".:".contains(&byte)))
+}
+
+/// The end of the sizes in a declaration such as `board[6][6] = {`, whose first bracket is at `start`.
+fn array_sizes(text: &str, start: usize) -> Option<usize> {
+    let end = run(text.as_bytes(), start, |byte| byte.is_ascii_digit() || b"[]".contains(byte));
+    text[end..].trim_start().strip_prefix('=')?.trim_start().starts_with("{{").then_some(end)
 }
 
 /// A spreadsheet may write 12 as 12.0, and numpy as 1.2e+01. Any other point only separates.
@@ -164,35 +194,24 @@ fn aside(bytes: &[u8], start: usize) -> Option<usize> {
         .filter(|&at| at > start + 1)?;
     let before = bytes[..start].iter().rev().find(|&&byte| byte != b' ');
     let is_aside = match bytes[close..] {
-        [b']', b' ', ..] => before.is_none_or(|&byte| byte == b'\n'),
+        [b']', b' ', ..] => before.is_none(),
         [b'}', ..] => bytes[start + 2..close].contains(&b'-') && before.is_some_and(u8::is_ascii_alphabetic),
         _ => false,
     };
     is_aside.then_some(close + 1)
 }
 
-fn is_blank(word: &str) -> bool {
-    BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(word))
-}
-
-/// The cell whose file is the one letter at `start` and whose rank follows, with where that ends.
-fn parted_cell(text: &str, start: usize, end: usize) -> Option<(Cell, usize)> {
-    let rank = run(text.as_bytes(), end, |byte| b" \t,;'\"{".contains(byte));
-    let after = run(text.as_bytes(), rank, is_in_word);
-    let file = Some(text[start..end].trim_end_matches('_')).filter(|file| file.len() == 1)?;
-    Some((Cell::from_parts(file, &text[rank..after])?, after))
-}
-
-/// A run of letters and digits is cells written together, or else a word.
+/// A run of letters and digits is cells written together, or else some sort of word.
 #[inline]
 fn word(text: &str, tokens: &mut Vec<Token>) {
+    const BLANKS: [&str; 5] = ["xx", "na", "nan", "none", "null"];
     match *text.as_bytes() {
         [b'a'..=b'z', b'1'..=b'9'] => tokens.extend(text.parse().map(Token::Cell)),
-        // LaTeX spells the bar between circuits.
-        _ if text == "textbar" => tokens.push(Token::Bar),
+        [letter] | [letter, b'_'] => tokens.push(Token::Letter(letter.to_ascii_lowercase() - b'a')),
+        _ if BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(text)) => tokens.push(Token::Blank),
         _ => {
             let before = tokens.len();
-            if cells(text, tokens).is_none() {
+            if cells_together(text, tokens).is_none() {
                 tokens.truncate(before);
                 tokens.push(Token::Word);
             }
@@ -200,7 +219,7 @@ fn word(text: &str, tokens: &mut Vec<Token>) {
     }
 }
 
-fn cells(mut text: &str, tokens: &mut Vec<Token>) -> Option<()> {
+fn cells_together(mut text: &str, tokens: &mut Vec<Token>) -> Option<()> {
     let is_id = text.len() == 21
         && text.starts_with('t')
         && text.bytes().skip(1).all(|byte| byte.is_ascii_hexdigit());
@@ -213,7 +232,9 @@ fn cells(mut text: &str, tokens: &mut Vec<Token>) -> Option<()> {
             [b'A'..=b'Z', b'a'..=b'z', ..] => 1,
             _ => 0,
         };
-        tokens.push(Token::Cell(Cell::from_parts(&letters[piece..], digits).filter(|_| !is_id)?));
+        // No rank has six digits, as the OEIS's A001230 does.
+        let cell = Cell::from_parts(&letters[piece..], digits).filter(|_| !is_id && digits.len() < 6);
+        tokens.push(Token::Cell(cell?));
         text = rest;
     }
     Some(())

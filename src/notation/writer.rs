@@ -1,6 +1,6 @@
 //! Boards as text.
 
-use std::fmt::Write;
+use std::fmt::{NumBuffer, Write};
 
 use crate::board::{Cell, Size, push_file_name};
 use crate::family::Kind;
@@ -29,7 +29,7 @@ pub fn numbered_board(tour: &Tour) -> String {
     grid(tour.size(), width, |cell, text| match tour.place(cell) {
         Some(place) => {
             text.push_str(if starts.get(tour.circuit_of(cell)) == Some(&cell) { "*" } else { "" });
-            text.push_str(itoa::Buffer::new().format(place + 1));
+            text.push_str((place + 1).format_into(&mut NumBuffer::new()));
         }
         None => text.push('-'),
     })

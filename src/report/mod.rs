@@ -30,7 +30,7 @@ pub fn report(catalogue: &Catalogue) -> Result<Report, Error> {
         summariser.add(row);
         Ok(())
     }) {
-        Err(Error::Damaged { cause, .. }) => Some(cause),
+        Err(Error::Altered { cause, .. }) => Some(cause),
         intact => intact.map(|()| None)?,
     };
     let mut report = if record.family == Family::jelliss() && record.is_complete() {

@@ -4,20 +4,19 @@
 //! from here, and only strings them together.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::Path;
 
 use serde_json::{Map, json};
 
 use crate::board::{Cell, Symmetry};
 use crate::catalogue::{COLUMNS, Catalogue, Error, Filter, column_of};
-use crate::classify::AngleCode;
+use crate::classify::{AngleCode, BestMagic, Classifier};
 use crate::draw::{Canvas, Layout, ink, svg};
 use crate::family::Family;
 use crate::output::Output;
 use crate::published;
 use crate::table::{Format, Table, Value, html};
-use crate::tour::Canonicaliser;
+use crate::tour::{Canonicaliser, Tour};
 use crate::words::{join, plural};
 
 /// The most tours on one site. More would make the page slow to open and to filter.
@@ -35,20 +34,16 @@ pub fn write(catalogue: &Catalogue, filter: &Filter, folder: &Path) -> Result<us
     catalogue.each_intact_row(&(), |_| Ok(()))?;
     let tours =
         catalogue.table(&catalogue.select(&join(COLUMNS.iter().map(|column| column.name), ", "), filter)?)?;
-    let data = data(catalogue, &tours);
+    let mut data = data(catalogue, &tours);
+    data["magic"] = magic(&catalogue.record().family, &catalogue.tours(filter)?);
     let page = fill(include_str!("index.html"), &statements(catalogue, filter, tours.rows.len()));
-    Output::folder(folder)?;
     let files = [
-        ("data.js", &format!("const CATALOGUE = {data};\n")[..]),
-        ("site.js", include_str!("site.js")),
-        ("site.css", include_str!("site.css")),
-        ("index.html", &page),
+        ("data.js", &format!("const CATALOGUE = {data};\n")[..], "const CATALOGUE = {"),
+        ("site.js", include_str!("site.js"), "tourcat makes from geometry"),
+        ("site.css", include_str!("site.css"), "#tours, #orientations {"),
+        ("index.html", &page, "Catalogue computed by tourcat"),
     ];
-    let written = |(name, text): (&str, &str)| {
-        Output::create(&folder.join(name)).and_then(|mut out| out.write_all(text.as_bytes()).map(|()| out))
-    };
-    let outputs: Vec<Output> = files.into_iter().map(written).collect::<Result<_, _>>()?;
-    outputs.into_iter().try_for_each(Output::finish)?;
+    Output::save_all(files.map(|(name, text, mark)| (folder.join(name), text, mark)))?;
     Ok(tours.rows.len())
 }
 
@@ -121,6 +116,19 @@ fn data(catalogue: &Catalogue, tours: &Table) -> serde_json::Value {
     });
     data["board"] = board(&catalogue.record().family);
     data
+}
+
+/// By number, the tours that some start makes at all magic: that start, and the fields that explain it.
+fn magic(family: &Family, tours: &[(u64, Tour)]) -> serde_json::Value {
+    let mut classifier = Classifier::new(family);
+    let entry = |(number, tour): &(u64, Tour)| {
+        let best = classifier.classify(tour).magic?;
+        Some((
+            number.to_string(),
+            json!({ "start": best.start()?.to_string(), "fields": BestMagic::fields(Some(best)) }),
+        ))
+    };
+    Map::from_iter(tours.iter().filter_map(entry)).into()
 }
 
 /// Each value of `fixed_by` among the tours, with each symmetry that gives a different diagram.

@@ -37,8 +37,10 @@ function lines(circuits) {
   return circuits.map(path).join("") + (board.open ? dot(circuits[0][0]) + dot(circuits[0].at(-1)) : "");
 }
 
-function numbers(circuits) {
-  return circuits.flat().map((cell, step) => at(cell, (x, y) => `<text x="${x}" y="${y + 4.3}">${step + 1}</text>`)).join("");
+function numbers(circuits, start) {
+  const order = circuits.flat();
+  const numbered = [...order.splice(Math.max(order.indexOf(start), 0)), ...order];
+  return numbered.map((cell, step) => at(cell, (x, y) => `<text x="${x}" y="${y + 4.3}">${step + 1}</text>`)).join("");
 }
 
 function at(cell, draw) {
@@ -144,11 +146,11 @@ function showTour(tour) {
   byId("tour-title").textContent = `Tour ${number}`;
   byId("name").textContent = Object.hasOwn(CATALOGUE.names, id) ? `${CATALOGUE.names[id]}.` : "";
   Object.assign(byId("permalink"), { href: `#${id}`, textContent: id });
-  byId("forms").replaceChildren(picture(lines(stored), "The tour as lines"), picture(numbers(stored), "The numbered board"));
-  const properties = CATALOGUE.columns.filter(([name]) => tour.values[name] !== null);
-  byId("properties").replaceChildren(
-    ...properties.flatMap(([name, title]) => [element("dt", { title }, name), element("dd", {}, tour.values[name])]),
-  );
+  const { start, fields = [] } = CATALOGUE.magic[number] ?? {};
+  byId("forms").replaceChildren(picture(lines(stored), "The tour as lines"), picture(numbers(stored, start), "The numbered board"));
+  const properties = CATALOGUE.columns.map(([name, title]) => [name, tour.values[name], title]).toSpliced(-1, 0, ...fields);
+  const entry = ([name, value, title = ""]) => (value === null ? [] : [element("dt", { title }, name), element("dd", {}, value)]);
+  byId("properties").replaceChildren(...properties.flatMap(entry));
   const transforms = CATALOGUE.orientations.filter(([group]) => group === fixed_by).map(([, transform]) => transform);
   byId("orientations").replaceChildren(...transforms.map((name) => element("li", {}, picture(lines(circuits(tour, name))), name)));
   for (const [link, step] of [["previous", -1], ["next", 1]]) {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Text for a terminal, with control characters spelled out.
-pub(super) fn terminal(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     if text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) {
         return text.into();
     }

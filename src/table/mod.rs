@@ -8,7 +8,7 @@ mod writer;
 
 use std::io::{self, Write};
 
-pub use escape::{html, latex, markdown};
+pub use escape::{html, latex, markdown, printable};
 pub use rows::Rows;
 pub use value::Value;
 pub use writer::TableWriter;
@@ -66,7 +66,7 @@ impl Table {
         let width = self.columns.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(40);
         let fields = self.rows.iter().flat_map(|row| self.columns.iter().zip(row));
         let line = |(name, value): (&String, &Value)| {
-            writeln!(out, "{:width$}  {}", escape::terminal(name), escape::terminal(&value.to_string()))
+            writeln!(out, "{:width$}  {}", escape::printable(name), escape::printable(&value.to_string()))
         };
         fields.filter(|(_, value)| **value != Value::Null).try_for_each(line)
     }

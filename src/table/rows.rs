@@ -33,7 +33,7 @@ impl Fields {
         match (value, format) {
             (Value::Text(text), Format::Markdown) => self.text += &escape::markdown(text),
             (Value::Text(text), Format::Latex) => self.text += &escape::latex(text),
-            (Value::Text(text), _) => self.text += &escape::terminal(text),
+            (Value::Text(text), _) => self.text += &escape::printable(text),
             _ => value.push_to(&mut self.text),
         }
         self.outlines.push((self.text.len() - start, value.as_text().is_some()));

@@ -1,7 +1,7 @@
 //! What one field of a table holds.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::fmt::{self, NumBuffer};
 
 use num_bigint::BigUint;
 
@@ -53,7 +53,7 @@ impl Value<'_> {
         match self {
             Self::Null => {}
             Self::Integer(digit @ 0..10) => out.push(char::from(b'0' + *digit as u8)),
-            Self::Integer(integer) => out.push_str(itoa::Buffer::new().format(*integer)),
+            Self::Integer(integer) => out.push_str(integer.format_into(&mut NumBuffer::new())),
             Self::Big(big) => out.push_str(&big.to_string()),
             Self::Real(real) => out.push_str(&format!("{real:?}")),
             Self::Text(text) => out.push_str(text),

@@ -1,10 +1,11 @@
 //! The least way to write a tour, over its symmetries, starts and directions.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Tour, around};
-use crate::board::{Board, Cell, Symmetry};
+use crate::board::{Cell, Group, Symmetry};
 use crate::family::{Ends, Family, Kind};
 use crate::words::keywords;
 
@@ -68,8 +69,7 @@ impl<'a> Route<'a> {
 /// form among its diagrams. Both obey any required ends.
 #[derive(Clone, Debug)]
 pub struct Canonicaliser {
-    board: Board,
-    group: Arc<[Symmetry]>,
+    group: Group,
     speller: Speller,
     least: Tour,
 }
@@ -77,16 +77,16 @@ pub struct Canonicaliser {
 impl Canonicaliser {
     /// For the tours of `family`, under its symmetries.
     pub fn new(family: &Family) -> Self {
-        let group: Arc<[Symmetry]> = family.symmetries().into();
+        let group = family.symmetries();
         let cells: Arc<[Cell]> = family.board().cells().collect();
         let views =
             group.iter().map(|g| g.inverse()).map(|inverse| (inverse, inverse.apply(cells[0]))).collect();
         let speller = Speller { ends: family.ends(), cells, views, written: Vec::new() };
-        Self { board: family.board().clone(), group, speller, least: Tour::blank(family) }
+        Self { group, speller, least: Tour::blank(family) }
     }
 
     /// The family's symmetries.
-    pub fn group(&self) -> &[Symmetry] {
+    pub fn group(&self) -> &Group {
         &self.group
     }
 
@@ -145,11 +145,11 @@ impl Canonicaliser {
     /// The indices of symmetries that give each diagram of a tour once, given all the board's
     /// symmetries that fix it: the first of each coset.
     pub fn orientations(&self, fixed_by: &[Symmetry]) -> Vec<usize> {
-        let (mut kept, mut covered) = (Vec::new(), Vec::new());
+        let (mut kept, mut covered) = (Vec::new(), HashSet::new());
         for (index, &g) in self.group.iter().enumerate() {
-            if !covered.iter().any(|&earlier| self.board.confuses(g, earlier)) {
+            if !covered.contains(&g) {
                 kept.push(index);
-                covered.extend(fixed_by[1..].iter().map(|fixing| fixing.then(g)));
+                covered.extend(fixed_by[1..].iter().map(|&fixing| self.group.product(fixing, g)));
             }
         }
         kept

@@ -17,8 +17,8 @@ pub use membership::{Membership, crossing_partner};
 pub(crate) use packed::Packer;
 pub(crate) use printer::Printer;
 
-use crate::board::{Cell, Size, Symmetry};
-use crate::family::{Family, Kind};
+use crate::board::{Cell, Group, Size, Symmetry};
+use crate::family::{Ends, Family, Kind};
 
 /// A closed tour, open tour or pseudotour: every cell of a board once, a move apart.
 ///
@@ -193,9 +193,36 @@ impl Tour {
         generators.iter().all(|&g| self.is_fixed_by(g))
     }
 
-    /// Those of `group` that map the diagram onto itself.
-    pub fn fixed_by(&self, group: &[Symmetry]) -> impl Iterator<Item = Symmetry> {
-        group.iter().copied().filter(|&g| self.is_fixed_by(g))
+    /// The members of `group` that map the diagram onto itself.
+    pub fn stabiliser(&self, group: &Group) -> Group {
+        group.subgroup(|g| self.is_fixed_by(g))
+    }
+
+    /// The same tour written from `start`, if it can be: an open tour has just two starts.
+    pub fn starting_at(&self, start: Cell) -> Option<Self> {
+        self.between(Ends { from: Some(start), to: None })
+    }
+
+    /// The same tour written with these `ends`, if it can be. Those of a pseudotour are its first circuit's.
+    pub fn between(&self, ends: Ends) -> Option<Self> {
+        let cell = ends.cells().next().unwrap_or(self.cells[0]);
+        let (circuit, at) = self.place(cell).map(|_| self.locate(cell))?;
+        let written = |(mut cells, at): (Vec<Cell>, usize)| {
+            cells.rotate_left(if self.kind == Kind::Open {
+                0
+            } else {
+                at + usize::from(ends.from.is_none())
+            });
+            ends.allow(cells[0], cells[cells.len() - 1]).then_some(cells)
+        };
+        let backwards = || (circuit.iter().rev().copied().collect(), circuit.len() - 1 - at);
+        let first = written((circuit.to_vec(), at)).or_else(|| written(backwards()))?;
+        let mut tour = self.clone();
+        tour.clear();
+        tour.push_circuit(first.into_iter());
+        let others = self.circuits().filter(|other| other[0] != circuit[0]);
+        others.for_each(|other| tour.push_circuit(other.iter().copied()));
+        Some(tour)
     }
 
     /// Appends the printed form.
@@ -230,6 +257,18 @@ impl Tour {
 fn around(circuit: &[Cell], at: usize) -> [Cell; 2] {
     let last = circuit.len() - 1;
     [circuit[at.wrapping_sub(1).min(last)], circuit[if at == last { 0 } else { at + 1 }]]
+}
+
+/// The cells from `start` along the moves that `links` gives each cell, until they end or return.
+pub(crate) fn follow<T: Copy + PartialEq>(
+    start: T,
+    links: impl Fn(T) -> [Option<T>; 2],
+) -> impl Iterator<Item = T> {
+    let next = move |&(before, at): &(Option<T>, T)| {
+        let onward = links(at).into_iter().flatten().find(|&next| Some(next) != before);
+        onward.filter(|&next| next != start).map(|next| (Some(at), next))
+    };
+    std::iter::successors(Some((None, start)), next).map(|(_, at)| at)
 }
 
 impl fmt::Display for Tour {

@@ -63,7 +63,7 @@ impl Printer {
         if count == self.names.len() as u64 {
             (0..self.names.len()).for_each(|symmetry| print(self, symmetry));
         } else {
-            let fixed_by: Vec<_> = tour.fixed_by(self.canonicaliser.group()).collect();
+            let fixed_by = tour.stabiliser(self.canonicaliser.group());
             self.canonicaliser.orientations(&fixed_by).into_iter().for_each(|symmetry| print(self, symmetry));
         }
     }

@@ -51,7 +51,8 @@ fn no_value_of_any_option_panics_or_hangs() {
 
 #[test]
 fn options_that_contradict_are_wrong_usage() {
-    let desk = Desk::new();
+    let desk = Desk::built();
+    desk.ok("build --board 3x4 --wrap cylinder --piece wazir --kind pseudo --db bent");
     for (arguments, words) in [
         ("enumerate --kind closed --from a1", "--kind open"),
         ("enumerate --from a1 --to a1", "--kind closed"),
@@ -67,6 +68,16 @@ fn options_that_contradict_are_wrong_usage() {
         ("draw collini --ring", "cylinder"),
         ("link collini --count --piece camel", "say otherwise"),
         ("magic --board 4x4", "odd"),
+        ("enumerate --count --diagrams", "cannot be used with"),
+        ("draw 5 --from c3 --to c4", "cannot begin or end"),
+        ("draw 5 --from h8", "cannot begin or end"),
+        ("draw 100 --symmetric half-turn", "not one of"),
+        ("draw 5 --kind open", "say otherwise"),
+        ("draw --symmetry binary --board 8x8", "say otherwise"),
+        ("draw 5 --notation grid", "--notation is for files"),
+        ("draw collini --db tours.sqlite", "--db is for"),
+        ("link --db bent --wrap flat", "say otherwise"),
+        ("link --db bent --piece knight", "say otherwise"),
     ] {
         desk.fails(arguments, 2, words);
     }
@@ -78,5 +89,18 @@ fn input_past_the_limit_is_refused() {
     std::fs::File::create(desk.path("huge")).unwrap().set_len(2_000_000_000).unwrap();
     for command in ["identify huge", "enumerate --shape huge", "query -f huge"] {
         desk.fails(command, 1, "longer than the limit");
+    }
+}
+
+#[test]
+fn a_file_name_cannot_work_the_terminal() {
+    let desk = Desk::new();
+    desk.write("a\u{1b}[2Jb", "a1 b3 c2");
+    for command in
+        ["draw a*b", "link a*b", "identify a*b", "list --db a*b", "build --board 3x10 --db $'c\\e'"]
+    {
+        let run = desk.run(command);
+        let said = run.out + &run.err;
+        assert!(said.contains("\\u{1b}") && !said.contains('\u{1b}'), "{command}: {said}");
     }
 }

@@ -118,7 +118,7 @@ fn list_and_show_find_tours() {
     desk.fails("list --angles q/z", 2, "angle code");
     desk.fails("list --columns slant", 2, "odd_slants");
     let five = desk.ok("show 5");
-    assert!(five.starts_with("6 | 10 21 24 17 32 19\n") && five == desk.ok("show T043206b"));
+    assert!(five.contains("t043206b63c753b4ab140") && five == desk.ok("show T043206b"));
     assert!(desk.ok("show 10").contains("Euler"));
     desk.fails("show 1246", 1, "up to 1245");
 }
@@ -134,6 +134,11 @@ fn queries_only_read() {
         "VACUUM INTO 'new.db'",
         "PRAGMA user_version = 9",
         "COMMIT",
+        "DELETE FROM tours RETURNING id",
+        "CREATE TABLE temp.t AS SELECT 1",
+        "CREATE TEMP VIEW v AS SELECT 1",
+        "PRAGMA journal_mode = WAL",
+        "PRAGMA writable_schema = 1",
     ] {
         desk.fails(&format!("query \"{sql}\""), 1, "only read");
     }
@@ -141,7 +146,16 @@ fn queries_only_read() {
     desk.fails("query 'SELECT \"slant\" FROM tours'", 1, "symmetry_order, symmetry_type");
     desk.fails("query 'SELECT * FROM tour'", 1, "diagram_moves");
     assert!(desk.bytes("tours.sqlite") == before && desk.files() == ["tours.sqlite"]);
-    assert_eq!(desk.rows("query 'SELECT sqrt(16), pow(2, 3), ln(NULL)'"), ["4.0,8.0,"]);
+    for pragma in [
+        "journal_mode",
+        "encoding",
+        "freelist_count",
+        "database_list",
+        "index_xinfo(tours_by_id)",
+        "compile_options",
+    ] {
+        assert!(!desk.rows(&format!("query 'PRAGMA {pragma}'")).is_empty(), "{pragma}");
+    }
     desk.write("q.sql", "\u{feff}-- a comment\r\nSELECT 7;\r\n");
     for arguments in ["query -f q.sql", "query q.sql", "query < q.sql"] {
         assert_eq!(desk.rows(arguments), ["7"]);
@@ -250,7 +264,7 @@ fn the_checks_fail_on_a_damaged_catalogue() {
 
     let desk = Desk::new();
     desk.ok("build --board 3x10");
-    desk.edit("CREATE TRIGGER spoil BEFORE INSERT ON tours BEGIN DELETE FROM tours WHERE number = 1; END");
+    desk.edit("DELETE FROM tours WHERE number = 2; CREATE TRIGGER spoil BEFORE INSERT ON tours BEGIN DELETE FROM tours WHERE number = 1; END");
     desk.fails("build --board 3x10", 1, "mismatch: 5 distinct tours");
     desk.fails("report", 1, "FAILED");
 }
@@ -280,7 +294,7 @@ fn merged_parts_equal_one_build() {
         .unwrap()
         .execute_batch("DELETE FROM tours WHERE number = 5")
         .unwrap();
-    desk.fails("merge p0 p1 p2 --db bad", 1, "p1 is damaged");
+    desk.fails("merge p0 p1 p2 --db bad", 1, "p1 has been altered");
     assert!(!desk.path("bad").exists());
 }
 
@@ -302,4 +316,23 @@ fn a_catalogue_of_format_1_still_opens() {
     desk.ok("build --board 3x10");
     assert_eq!(desk.rows("list --columns number,id,cells"), stored);
     assert_eq!(desk.rows("query 'SELECT note FROM notes'"), ["kept"]);
+}
+
+/// The values are those that the `sqlite3` program gives.
+#[test]
+fn mathematical_functions_are_those_of_sqlite() {
+    let desk = Desk::built();
+    for (calls, values) in [
+        ("floor(7/2), ceil(3.5), trunc(-3.5), floor(' 3 '), floor('3.5'), floor('3x')", "3,4.0,-3.0,3,3.0,"),
+        (
+            "ln(0), log(-1), log(1, 5), log(100), log(10, 1000), log2(8), sqrt(-1), ln(NULL)",
+            ",,,2.0,2.9999999999999996,3.0,,",
+        ),
+        (
+            "mod(7, 3), mod(-7.5, 2), mod(1, 0), pow(2, '3'), sin(0), degrees(pi()), exp('nan')",
+            "1.0,-1.5,,8.0,0.0,180.0,",
+        ),
+    ] {
+        assert_eq!(desk.rows(&format!("query \"SELECT {calls}\"")), [values]);
+    }
 }

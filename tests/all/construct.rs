@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use proptest::prelude::*;
 use rayon::prelude::*;
 use tourcat::board::{Cell, Size};
 use tourcat::classify::Nets;
@@ -12,8 +11,9 @@ use tourcat::count::{Counter, Method};
 use tourcat::family::{Ends, Symmetric};
 use tourcat::{Family, Kind, Search, Tour};
 
+use crate::families::{self, Case};
 use crate::reference::{Reference, circuits};
-use crate::support::{Desk, cell, family, seeded, small_families};
+use crate::support::{Desk, cell, family};
 
 fn is_solved(family: &Family, seed: u64) -> bool {
     match solve(family, seed, Deadline::NONE).unwrap() {
@@ -26,7 +26,7 @@ fn is_solved(family: &Family, seed: u64) -> bool {
             true
         }
         Outcome::Impossible(_) => false,
-        Outcome::GaveUp => panic!("gave up on the {family}"),
+        _ => panic!("gave up on the {family}"),
     }
 }
 
@@ -106,12 +106,23 @@ fn long_and_large_boards_are_solved() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(1500))]
+#[test]
+fn a_tour_is_found_exactly_when_there_is_one() {
+    families::all().for_each(|Case { family, diagrams }| {
+        let found = match solve(family, diagrams.len() as u64, Deadline::NONE).unwrap() {
+            Outcome::Found(tour) => Some(Reference::new(family).normal(circuits(&tour))),
+            _ => None,
+        };
+        assert!(found.map_or(diagrams.is_empty(), |found| diagrams.contains(&found)), "{family}");
+    });
+}
 
-    #[test]
-    fn a_tour_is_found_exactly_when_there_is_one(family in small_families(), seed: u64) {
-        prop_assert_eq!(is_solved(&family, seed), !Reference::new(&family).diagrams().is_empty(), "{}", family);
+#[test]
+fn a_long_board_with_no_open_tour_is_proved_empty() {
+    for fields in
+        ["board=4x50 holes=h2 kind=open", "board=26x4 holes=b8 kind=open", "board=4x400 holes=h2 kind=open"]
+    {
+        assert!(!is_solved(&family(fields), 0), "{fields}");
     }
 }
 
@@ -123,6 +134,9 @@ fn the_three_outcomes_have_their_own_exit_codes() {
     desk.fails("solve --board 3x8 --kind closed", 1, "Schwenk");
     desk.fails("solve --board 3x6", 1, "exhaustive");
     desk.fails("solve --board 2000x2000 --timeout 0.000001", 3, "gave up");
+    desk.fails("solve --board 2000x2000 --method warnsdorff --timeout 0.000001", 3, "gave up");
+    desk.fails("solve --board 18x18 --kind closed --symmetric quarter-turn", 1, "without --symmetric");
+    desk.fails("solve --board 300x300 --wrap torus --symmetric mirror", 1, "without --symmetric");
     desk.fails("solve --board 8x8 --method warnsdorff --from e4 --seed 1", 3, "the rule's failure");
     assert!(desk.ok("solve --board 9x10 --kind closed --from e5 --format cells").starts_with("e5 "));
     assert_eq!(desk.ok("solve --board 9x9 --seed 4"), desk.ok("solve --board 9x9 --seed 4"));
@@ -215,7 +229,7 @@ fn linkings_are_the_tours_that_lack_so_many_moves_of_each_circuit() {
                 };
                 let expected: BTreeSet<_> = diagrams.iter().filter(is_linking).map(circuits).collect();
                 let (linker, mut found) = (Linker::new(&family, &pseudotour, cuts).unwrap(), Vec::new());
-                let _: ControlFlow<()> = linker
+                let _: ControlFlow<!> = linker
                     .visit(|linking| {
                         assert!(
                             linking

@@ -1,51 +1,45 @@
 use num_bigint::BigUint;
-use proptest::prelude::*;
+use rayon::prelude::*;
 use tourcat::board::Wrap;
 use tourcat::classify::Nets;
 use tourcat::count::{By, CountError, Counter, Method};
-use tourcat::family::Symmetric;
 use tourcat::published::{self, Quantity};
 use tourcat::{Family, Kind, Search};
 
-use crate::support::{Desk, family, seeded, small_families};
+use crate::families::{self, Case};
+use crate::support::{Desk, family};
 
 fn by(method: Method) -> Counter<'static> {
     Counter { method: Some(method), distinct: true, memory: 1 << 31, progress: &() }
 }
 
-fn methods_agree(family: &Family) -> Result<(), TestCaseError> {
-    prop_assert_eq!(by(Method::Sweep).count(family), by(Method::Search).count(family), "{}", family);
-    for census in [By::Slants, By::Angles]
-        .into_iter()
-        .filter(|_| Nets::of(family).is_some() && family.symmetric().is_none())
-    {
-        prop_assert_eq!(
-            by(Method::Sweep).census(family, census),
-            by(Method::Search).census(family, census),
-            "{}",
-            family
-        );
-    }
-    Ok(())
-}
-
-proptest! {
-    #![proptest_config(seeded(2500))]
-
-    #[test]
-    fn the_sweep_matches_the_search(family in small_families()) {
-        methods_agree(&family)?;
-    }
-
-    #[test]
-    fn sums_over_subgroups_match_the_search(family in small_families(), symmetric in proptest::sample::select(Symmetric::ALL)) {
-        let family = family.with_symmetry(Some(symmetric));
-        let swept = by(Method::Sweep).count(&family);
-        let has_few_positions = family.board().wrap() == Wrap::Flat && family.ends().are_free();
-        if has_few_positions || swept != Err(CountError::SweepCannotRequire) {
-            prop_assert_eq!(swept, by(Method::Search).count(&family), "{}", family);
+fn methods_agree(family: &Family) {
+    assert_eq!(by(Method::Sweep).count(family), by(Method::Search).count(family), "{family}");
+    if Nets::of(family).is_some() && family.symmetric().is_none() {
+        for census in [By::Slants, By::Angles] {
+            assert_eq!(
+                by(Method::Sweep).census(family, census),
+                by(Method::Search).census(family, census),
+                "{family}"
+            );
         }
     }
+}
+
+#[test]
+fn the_sweep_matches_the_searches() {
+    let is_swept = |Case { family, diagrams }: &&Case| {
+        let swept = by(Method::Sweep).count(family);
+        let has_few_positions = family.board().wrap() == Wrap::Flat && family.ends().are_free();
+        if swept == Err(CountError::SweepCannotRequire) && family.symmetric().is_some() && !has_few_positions
+        {
+            return false;
+        }
+        assert_eq!(swept.map(|count| count.diagrams), Ok(diagrams.len().into()), "{family}");
+        methods_agree(family);
+        family.symmetric().is_some() && !diagrams.is_empty()
+    };
+    assert!(families::all().filter(is_swept).count() > 500);
 }
 
 #[test]
@@ -71,7 +65,7 @@ fn they_match_on_larger_boards_too() {
         "board=6x8 piece=wazir symmetric=mirror",
         "board=5x7 kind=open symmetric=any",
     ] {
-        methods_agree(&family(fields)).unwrap();
+        methods_agree(&family(fields));
     }
 }
 
@@ -164,4 +158,30 @@ fn what_is_beyond_reach_is_refused() {
     desk.fails("count --board 8x8 --memory 20M", 1, "--method search needs little memory");
     assert_eq!(desk.rows("count --board 6x7 --memory 1M"), desk.rows("count --board 6x7"));
     desk.fails("count --board 5x5 --by slants", 2, "even");
+}
+
+#[test]
+fn every_limit_on_memory_is_heeded() {
+    let desk = Desk::built();
+    let refuses = |limit: &str, command: &str, words: &str| {
+        let run = desk.script(&format!("{limit} tourcat --threads 2 {command}"));
+        assert!(
+            run.code == 1 && run.err.contains(words),
+            "{limit} {command}: exit {}\n{}",
+            run.code,
+            run.err
+        );
+    };
+    refuses("ulimit -v 500000;", "count --board 1000x1000 --wrap torus --memory 100M", "too wide");
+    refuses("ulimit -v 500000;", "count --board 1000x1000 --wrap torus --symmetric mirror", "too wide");
+    for limit in [
+        "ulimit -v 500000;",
+        "ulimit -d 150000;",
+        "SLURM_MEM_PER_NODE=150",
+        "SLURM_MEM_PER_CPU=75 SLURM_CPUS_ON_NODE=2",
+    ] {
+        refuses(limit, "solve --board 3000x3000", "of memory");
+        refuses(limit, "draw --limit 1245 --form both -o all.png", "of memory");
+        refuses(limit, "count --board 9x10", "beyond reach");
+    }
 }

@@ -74,3 +74,16 @@ fn a_site_says_what_it_leaves_out() {
     assert!(page.contains("a selection of only 11 of them") && page.contains(&html(condition)), "{page}");
     assert!(!page.contains("http") && !desk.read("site/site.css").contains("http"));
 }
+
+#[test]
+fn a_tour_is_numbered_between_the_cells_that_are_given() {
+    let desk = Desk::built();
+    let five = desk.column("show 5", "cells").remove(0);
+    let (before, after) = five.split_at(five.find("c3").unwrap());
+    desk.write("turned", format!("{after} {before}"));
+    let expected = desk.ok("draw turned --form numeric");
+    assert_ne!(expected, desk.ok("draw 5 --form numeric"));
+    for options in ["--from c3", "--to a2", "--from c3 --to a2"] {
+        assert_eq!(desk.ok(&format!("draw 5 --form numeric {options}")), expected, "{options}");
+    }
+}

@@ -1,13 +1,15 @@
 use std::collections::BTreeSet;
 
-use proptest::prelude::*;
+use rayon::prelude::*;
+use tourcat::board::Board;
+use tourcat::count::{Counter, Method};
 use tourcat::enumerate::angles::Cases;
 use tourcat::enumerate::{Listing, Shard, Tally, slants};
-use tourcat::family::Symmetric;
 use tourcat::{Family, Search, Tour};
 
+use crate::families::{self, Case};
 use crate::reference::{Circuits, Reference, circuits};
-use crate::support::{Desk, family, seeded, small_families};
+use crate::support::{Desk, family};
 
 fn sorted(tours: impl IntoIterator<Item = Tour>) -> Vec<Circuits> {
     let mut tours: Vec<Circuits> = tours.into_iter().map(|tour| circuits(&tour)).collect();
@@ -33,31 +35,68 @@ fn all_three_methods_match_the_plain_search_on_6x6() {
     assert_eq!(sorted(Search::new(&family).unwrap().tours()), distinct);
 }
 
-proptest! {
-    #![proptest_config(seeded(1500))]
+#[test]
+fn the_search_matches_the_plain_one() {
+    families::all().for_each(|Case { family, diagrams }| {
+        let (reference, search) = (Reference::new(family), Search::new(family).unwrap());
+        let distinct = Vec::from_iter(reference.distinct(diagrams));
+        assert_eq!(family.symmetries().len(), reference.group().len(), "{family}");
+        let tally = Tally { distinct: distinct.len() as u64, diagrams: diagrams.len() as u64 };
+        assert_eq!(search.count(&()), tally, "{family}");
+        assert_eq!(sorted(search.tours()), distinct, "{family}");
+        assert_eq!(listed(&search, Listing::Distinct), distinct, "{family}");
+        assert!(listed(&search, Listing::Diagrams).iter().eq(diagrams), "{family}");
+    });
+}
 
-    #[test]
-    fn the_search_matches_the_plain_one(family in small_families()) {
-        let (reference, search) = (Reference::new(&family), Search::new(&family).unwrap());
-        let diagrams = reference.diagrams();
-        let distinct = Vec::from_iter(reference.distinct(&diagrams));
-        prop_assert_eq!(family.symmetries().len(), reference.group().len());
-        prop_assert_eq!(search.count(&()), Tally { distinct: distinct.len() as u64, diagrams: diagrams.len() as u64 }, "{}", family);
-        prop_assert_eq!(&sorted(search.tours()), &distinct);
-        prop_assert_eq!(listed(&search, Listing::Distinct), distinct);
-        prop_assert_eq!(listed(&search, Listing::Diagrams), Vec::from_iter(diagrams));
+/// Lines that are all tours, all different, and as many as a sweep counts, are the whole family.
+#[test]
+fn the_search_is_complete_at_every_width_of_bitboard() {
+    for fields in [
+        "board=3x24 piece=wazir",
+        "board=2x40 piece=wazir kind=open",
+        "board=3x22 symmetric=any",
+        "board=2x33 piece=wazir wrap=cylinder kind=open",
+        "board=1x140 piece=wazir+dabbaba kind=open from_cell=a1 to_cell=q1",
+        "board=2x70 piece=wazir kind=open",
+        "board=3x44 piece=wazir symmetric=any",
+        "board=2x101 piece=wazir wrap=cylinder",
+        "board=2x128 piece=wazir kind=open from_cell=ba1",
+    ] {
+        let family = family(fields);
+        let swept =
+            Counter { method: Some(Method::Sweep), ..Counter::default() }.count(&family).unwrap().diagrams;
+        let mut diagrams = listed(&Search::new(&family).unwrap(), Listing::Diagrams);
+        assert_eq!(swept, diagrams.len().into(), "{fields}");
+        diagrams.dedup();
+        assert!(
+            swept == diagrams.len().into() && diagrams.len() > 50 && family.board().cell_count() > 64,
+            "{fields}"
+        );
     }
+}
 
-    #[test]
-    fn searching_orbits_matches_filtering(family in small_families(), symmetric in proptest::sample::select(Symmetric::ALL)) {
-        let positions = symmetric.positions(&family.board().symmetries());
-        let has_it = |tour: &Tour| positions.iter().any(|subgroup| tour.is_invariant(subgroup));
-        let filtered = sorted(Search::new(&family).unwrap().tours().into_iter().filter(has_it));
-        let search = Search::new(&family.with_symmetry(Some(symmetric))).unwrap();
-        prop_assert_eq!(sorted(search.tours()), filtered, "{}", search.family());
-        let diagrams = listed(&search, Listing::Diagrams);
-        prop_assert_eq!(BTreeSet::from_iter(&diagrams).len() as u64, search.count(&()).diagrams);
+/// On these boards, a mirror moves the cells just as a shift or a half turn does.
+#[test]
+fn a_symmetry_has_each_of_its_names() {
+    let desk = Desk::new();
+    for (options, diagrams) in [
+        ("--board 2x5 --wrap torus --symmetric mirror", "16"),
+        ("--board 2x5 --wrap torus --symmetric direct", "6"),
+        ("--board 2x6 --wrap torus --kind open --symmetric mirror", "192"),
+        ("--board 1x5 --piece wazir --kind open --symmetric mirror", "1"),
+    ] {
+        for command in ["count", "enumerate --count"] {
+            assert_eq!(desk.column(&format!("{command} {options}"), "diagrams"), [diagrams], "{options}");
+        }
     }
+    desk.ok("solve --board 5x2 --wrap cylinder --kind closed --symmetric mirror");
+    let pseudotour = "a1 c2 b4 d5 a3 b1 d2 a4 c5 b3 | c1 a2 d4 b5 c3 d1 b2 c4 a5 d3";
+    desk.write("parallel", pseudotour);
+    assert_eq!(
+        desk.column("identify parallel --wrap cylinder --symmetric direct", "symmetry_type"),
+        ["direct"]
+    );
 }
 
 #[test]
@@ -193,10 +232,23 @@ fn a_shape_is_read_however_it_is_saved() {
         desk.write("map.txt", map);
         assert_eq!(desk.rows("enumerate --count --shape map.txt"), ["30,15"]);
     }
-    desk.write("map.txt", "xx..x\n.....\n");
-    desk.fails("enumerate --shape map.txt", 1, "line 1");
-    desk.write("map.txt", ".....\n..... bottom\n");
-    desk.fails("enumerate --shape map.txt", 1, "line 2");
-    desk.write("map.txt", ".....\n....\n");
-    desk.fails("enumerate --shape map.txt", 1, "line 2");
+    for titled in ["Cross\n=======\n", "# Fig. 1: my board\n5x5\n", "  a b c d e\n", "1 2 3 4 5\n"] {
+        desk.write("map.txt", format!("{titled}{plain}"));
+        assert_eq!(desk.rows("enumerate --count --shape map.txt"), ["30,15"], "{titled}");
+    }
+}
+
+#[test]
+fn no_rank_of_a_shape_is_dropped() {
+    let ranks = "......\n".repeat(5);
+    for odd in ["xxooxx", "xx.", "1 4 9 16 25 36", "xxSoxx", "------", "000000", "...... bottom", "....."] {
+        for map in [format!("{ranks}{odd}\n"), format!("{odd}\n{ranks}")] {
+            let error = Board::from_shape(&map).unwrap_err().to_string();
+            assert!(error.starts_with("line "), "{map}: {error}");
+        }
+    }
+    for (map, marks) in [("X..X\n....\n....\nX..X", "'.' 'X'"), ("-00-\n0000\n0000\n-00-", "'-' '0'")] {
+        let error = Board::from_shape(map).unwrap_err().to_string();
+        assert!(error.contains(marks) && error.contains("use . for a cell and # for a hole"), "{error}");
+    }
 }

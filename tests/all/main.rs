@@ -1,5 +1,6 @@
 //! The tests of the library and the command line, in one binary so that they link once.
 
+mod additions;
 mod bad_input;
 mod catalogue;
 mod construct;
@@ -7,6 +8,7 @@ mod count;
 mod docs;
 mod draw;
 mod enumerate;
+mod families;
 mod properties;
 mod reading;
 mod reference;

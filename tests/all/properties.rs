@@ -1,10 +1,12 @@
 use proptest::prelude::*;
 use tourcat::board::{Cell, Symmetry, Wrap};
-use tourcat::classify::{Angle, Classifier, Magic, Net, Nets, Properties, Sums, TURN_DEGREES};
+use tourcat::classify::{Angle, Classifier, Magic, Net, Nets, Properties, Sums, SymmetryType, TURN_DEGREES};
+use tourcat::family::Symmetric;
 use tourcat::tour::Canonicaliser;
 use tourcat::{Family, Kind, Search, Tour};
 
-use crate::support::{cell, family, sample_tours, seeded};
+use crate::families::SYMMETRIC;
+use crate::support::{Desk, cell, family, sample_tours, seeded};
 
 /// The image of a tour, with each circuit written from another start and perhaps backwards.
 fn rewritten(family: &Family, tour: &Tour, g: Symmetry, start: usize, backwards: bool) -> Tour {
@@ -38,7 +40,7 @@ fn invariants(properties: &Properties) -> impl PartialEq + std::fmt::Debug + use
         crossings,
         properties.circuits.clone(),
         reentrant,
-        magic,
+        magic.map(|best| best.magic),
     )
 }
 
@@ -135,15 +137,81 @@ fn magic_is_judged_from_the_best_start() {
     let mut classifier = Classifier::new(&closed);
     for tour in Search::new(&closed).unwrap().tours() {
         let from = |start| Sums::of(&rewritten(&closed, &tour, closed.symmetries()[0], start, false)).magic();
-        assert_eq!(classifier.classify(&tour).magic, (0..36).map(from).max());
+        assert_eq!(classifier.classify(&tour).magic.map(|best| best.magic), (0..36).map(from).max());
     }
     let open = closed.whole(Kind::Open);
     let (mut classifier, mut tally) = (Classifier::new(&open), [0; 5]);
-    let _: std::ops::ControlFlow<()> = Search::new(&open).unwrap().visit(|tour| {
+    let _: std::ops::ControlFlow<!> = Search::new(&open).unwrap().visit(|tour| {
         let magic = Sums::of(tour).magic();
-        assert!(magic == Magic::None || classifier.classify(tour).magic == Some(magic));
+        assert!(
+            magic == Magic::None || classifier.classify(tour).magic.map(|best| best.magic) == Some(magic)
+        );
         tally[magic as usize] += 1;
         std::ops::ControlFlow::Continue(())
     });
     assert_eq!(tally[1..], [44, 0, 0, 0]);
+}
+
+#[test]
+fn a_type_of_symmetry_is_what_the_option_of_that_name_requires() {
+    let mut typed = 0;
+    for case in SYMMETRIC.iter() {
+        let mut classifier = Classifier::new(&case.family);
+        for diagram in case.diagrams.iter().take(20) {
+            let properties = classifier.classify(&Tour::new(&case.family, diagram.clone()).unwrap());
+            let types: &[SymmetryType] = match (case.family.symmetric().unwrap(), properties.fixed_by.len()) {
+                (Symmetric::Direct, 4) => &[SymmetryType::Direct],
+                (Symmetric::QuarterTurn, 4) => &[SymmetryType::Oblique],
+                (Symmetric::HalfTurn, 2) => {
+                    &[SymmetryType::Eulerian, SymmetryType::Bergholtian, SymmetryType::HalfTurn]
+                }
+                (Symmetric::Mirror, 2) => &SymmetryType::ALL[..5],
+                _ => continue,
+            };
+            assert!(types.contains(&properties.symmetry_type.unwrap()), "{}: {diagram:?}", case.family);
+            typed += 1;
+        }
+    }
+    assert!(typed > 1000, "{typed}");
+}
+
+#[test]
+fn the_least_boards_follow_the_definitions() {
+    let desk = Desk::new();
+    assert_eq!(
+        desk.column(
+            "enumerate --board 1x2 --piece wazir --kind open | tourcat identify --piece wazir",
+            "reentrant"
+        ),
+        ["1"]
+    );
+    for (files, has_turns) in [(3, false), (4, false), (5, true)] {
+        let turns = desk.column(
+            &format!("solve --board 5x{files} --wrap cylinder | tourcat identify --wrap cylinder"),
+            "turns_90",
+        );
+        assert_eq!(turns != [""], has_turns, "{files}");
+    }
+}
+
+#[test]
+fn a_tour_is_shown_with_the_sums_that_are_claimed_for_it() {
+    let desk = Desk::built();
+    let semi_magic = desk.rows("list --where \"magic != 'none'\" --columns number");
+    assert!(semi_magic.contains(&"5".to_owned()));
+    for number in semi_magic {
+        let field = |name: &str| desk.column(&format!("show {number}"), name).remove(0);
+        let tour = Tour::parse(&Family::jelliss(), &field("cells")).unwrap();
+        let claims = ["rank", "file"]
+            .map(|lines| (field(&format!("{lines}_sum")), field(&format!("{lines}_sum_start"))));
+        for (lines, (sum, start)) in claims.iter().enumerate().filter(|(_, (sum, _))| !sum.is_empty()) {
+            let Sums { ranks, files, .. } = Sums::of(&tour.starting_at(cell(start)).unwrap());
+            assert_eq!([ranks, files][lines], [sum.parse::<u64>().unwrap(); 6]);
+        }
+        let shown = desk.column(
+            &format!("show {number} | tourcat identify"),
+            if claims[0].0.is_empty() { "file_sum" } else { "rank_sum" },
+        );
+        assert_eq!(shown, ["111"], "{number}");
+    }
 }

@@ -1,10 +1,12 @@
 use proptest::prelude::*;
+use rayon::prelude::*;
 use tourcat::board::{Board, Cell};
 use tourcat::classify::Classifier;
-use tourcat::notation::{Expectation, Misreading, Reader, numbered_board};
+use tourcat::notation::{Expectation, Found, Misreading, Notation, Reader, numbered_board};
 use tourcat::{Family, Kind, Tour};
 
-use crate::support::{Desk, sample_tours, seeded};
+use crate::reference::{circuits, moves};
+use crate::support::{Desk, SAMPLES, draws, sample_tours, seeded};
 
 fn join(items: impl IntoIterator<Item: ToString>, between: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
@@ -180,6 +182,158 @@ proptest! {
     }
 }
 
+/// One tour among several in a text: which, how it is written, whether it is spoilt, and what comes before it.
+type Item = (usize, usize, bool, usize);
+
+/// The reader's rule. Whatever is put together, each tour is reported as itself or lies within a fault,
+/// and nothing else is called a tour.
+#[test]
+fn every_number_belongs_to_a_tour_a_fault_or_a_title() {
+    const BETWEEN: [&str; 6] = ["\n", "", "Another\n", "\nTour 7, from a1\n\n", "------\n", "\n\n3\n"];
+    let is_plain = |family: &Family| {
+        family.board().is_rectangle() && family.piece().is_knight() && family.kind() != Kind::Pseudo
+    };
+    let tours: Vec<&Tour> =
+        SAMPLES.iter().filter(|(family, _)| is_plain(family)).map(|(_, tour)| tour).collect();
+    let is_exact = |items: &&Vec<Item>| {
+        let (mut text, mut written) = (String::new(), Vec::new());
+        for &(which, way, is_spoilt, between) in *items {
+            let tour = tours[which % tours.len()];
+            // Markup takes lines away, so it is tested by itself.
+            let mut ways = [spellings(tour), vec![tour.to_string(), numbered_board(tour)]].concat();
+            ways.retain(|text| !text.contains("<td") && !text.contains("{|"));
+            let sound = &ways[way % ways.len()];
+            let spelling = if is_spoilt { spoilt(sound) } else { sound.clone() };
+            text += BETWEEN[between % BETWEEN.len()];
+            let middle = text.lines().count() + spelling.lines().count().div_ceil(2);
+            // A spoilt text may still be a tour, if it was a label that changed.
+            let alone = Reader::new(Expectation::default())
+                .read_all(&spelling)
+                .into_iter()
+                .find_map(|found| found.reading.ok());
+            let alone = alone.map(|read| read.tour);
+            assert!(is_spoilt || alone.as_ref().map(Tour::cells) == Some(tour.cells()), "{spelling}");
+            written.push((alone, middle));
+            text += &format!("{}\n", spelling.trim_end());
+        }
+        let found = Reader::new(Expectation::default()).read_all(&text);
+        let shown = Vec::from_iter(found.iter().map(|found| {
+            (&found.lines, found.reading.as_ref().map(|read| read.notation).map_err(ToString::to_string))
+        }));
+        let is = |found: &Found, tour: &Option<Tour>| {
+            found.reading.as_ref().ok().map(|read| read.tour.cells()) == tour.as_ref().map(Tour::cells)
+        };
+        for &(ref tour, line) in &written {
+            let answers =
+                |found: &Found| found.lines.contains(&line) && (found.reading.is_err() || is(found, tour));
+            let is_between_rows =
+                text.lines().nth(line - 1).is_some_and(|line| !line.contains(|c: char| c.is_ascii_digit()));
+            assert!(found.iter().any(answers) || is_between_rows, "line {line} is lost: {shown:?}\n{text}");
+        }
+        let read = found.iter().filter(|found| found.reading.is_ok());
+        assert!(
+            read.clone().all(|found| written.iter().any(|(tour, _)| is(found, tour))),
+            "{shown:?}\n{text}"
+        );
+        let has_faults = read.count() < found.len();
+        let is_exact = found.len() == written.len()
+            && found.iter().zip(&written).all(|(found, (tour, _))| is(found, tour));
+        assert!(is_exact || has_faults, "{shown:?}\n{text}");
+        is_exact
+    };
+    let item = (any::<usize>(), any::<usize>(), proptest::bool::weighted(0.2), any::<usize>());
+    let texts = draws(proptest::collection::vec(item, 2..5), 1500);
+    let exact = texts.par_iter().filter(is_exact).count();
+    assert!(exact > 1000, "only {exact} were read with no needless fault");
+}
+
+/// The text with a digit near its middle changed.
+fn spoilt(text: &str) -> String {
+    let digits: Vec<usize> = text.match_indices(['1', '2']).map(|(at, _)| at).collect();
+    let at = digits[digits.len() / 2];
+    format!("{}3{}", &text[..at], &text[at + 1..])
+}
+
+#[test]
+fn what_solvers_print_is_read() {
+    for (family, tour) in SAMPLES
+        .iter()
+        .step_by(3)
+        .filter(|(family, _)| family.piece().is_knight() && family.board().is_rectangle())
+    {
+        let (size, kind) = (tour.size(), tour.kind());
+        let number = |cell: Cell| size.reading_order().position(|other| other == cell).unwrap();
+        let pair = |cell: Cell| format!("{},{}", size.ranks() - cell.rank(), cell.file() + 1);
+        let mut shuffled: Vec<[Cell; 2]> = tour.moves().collect();
+        shuffled.sort_by_key(|cells| (number(cells[0]) * 7919 % 101, cells[1]));
+        let next = |cell: Cell| tour.neighbours(cell)[1].map(number);
+        let mut texts = vec![
+            (
+                Notation::Successors,
+                join(size.reading_order().map(|cell| next(cell).map_or(-1, |next| next as i32)), ", "),
+            ),
+            (
+                Notation::Successors,
+                join(size.reading_order().map(|cell| next(cell).unwrap_or(number(cell)) + 1), " "),
+            ),
+            (Notation::Moves, join(shuffled.iter().map(|[a, b]| format!("{a}-{b}")), ", ")),
+            (
+                Notation::Moves,
+                join(shuffled.iter().map(|&[a, b]| format!("move({},{}).", pair(a), pair(b))), "\n"),
+            ),
+            (
+                Notation::Moves,
+                join(shuffled.iter().map(|&[a, b]| format!("{} {}", number(a), number(b))), "\n"),
+            ),
+        ];
+        let nodes = join(tour.cells().iter().map(|&cell| number(cell) + 1), "\n");
+        let tsplib = format!(
+            "NAME : k.tour\nTYPE : TOUR\nDIMENSION : {}\nTOUR_SECTION\n{nodes}\n-1\nEOF\n",
+            size.area()
+        );
+        texts.extend((kind != Kind::Pseudo).then_some((Notation::CellNumbers, tsplib)));
+        for (notation, text) in texts {
+            let found = Reader::new(expecting(family)).read_all(&text);
+            let [Found { reading: Ok(read), .. }] = &found[..] else { panic!("{text}\n{found:?}") };
+            assert_eq!(
+                (read.notation, moves(&circuits(&read.tour), kind)),
+                (notation, moves(&circuits(tour), kind)),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn grids_are_read_in_ragged_and_crowded_layouts() {
+    const RING: &str = "closed knight tours of 3x3 without b2";
+    const SMALL: &str = "open knight tours of 3x4";
+    const STAR: &str = "closed knight tours of 4x4 without a1,d1,a4,d4";
+    for (text, families) in [
+        ("1 4 7\n6 ■ 2\n3 8 5", vec![RING]),
+        ("\t4\t7\n6\t11\t2\t9\n3\t8\t5\t12\n\t1\t10\n", vec![STAR]),
+        ("    4  7\n 6 11  2  9\n 3  8  5 12\n    1 10     .\n", vec![STAR]),
+        (
+            "%e A001230     4  7\n%e A001230  6 11  2  9\n%e A001230  3  8  5 12\n%e A001230     1 10\n",
+            vec![STAR],
+        ),
+        (".00.\n0000\n0000\n.00.\n    4  7\n 6 11  2  9\n 3  8  5 12\n    1 10\n", vec![STAR]),
+        ("1  4  7 10    1 4 7\n8 11  2  5    6 - 2\n3  6  9 12    3 8 5", vec![SMALL, RING]),
+        ("1,4,7,10,,1,4,7,10\n8,11,2,5,,12,9,2,5\n3,6,9,12,,3,6,11,8", vec![SMALL, SMALL]),
+        ("1 4 7\n6 - 2\n3 8 5\n1 4 7 10\n8 11 2 5\n3 6 9 12", vec![RING, SMALL]),
+        ("3 4\n1 4 7 10\n8 11 2 5\n3 6 9 12", vec![SMALL]),
+        (
+            "Run of 2027-01-05 12:30:01\n1\n1 4 7 10\n8 11 2 5\n3 6 9 12\n2\n1 4 7\n6 - 2\n3 8 5",
+            vec![SMALL, RING],
+        ),
+    ] {
+        let found = Reader::new(Expectation::default()).read_all(text);
+        let read: Result<Vec<String>, _> =
+            found.into_iter().map(|found| found.reading.map(|read| read.family.to_string())).collect();
+        assert_eq!(read, Ok(families.into_iter().map(String::from).collect()), "{text}");
+    }
+}
+
 #[test]
 fn a_vector_that_r_has_wrapped_is_one_list() {
     let read = |text| Reader::new(Expectation::default()).read(text).map(|reading| reading.tour);
@@ -251,7 +405,7 @@ fn each_table_of_a_page_is_found_at_its_line() {
     let page = format!("<html>\n<p>Two tours\n{table}\n<p>and a slip\n{}</html>", table.replace("12", "13"));
     let found = Reader::new(Expectation::default()).read_all(&page);
     assert_eq!(
-        Vec::from_iter(found.iter().map(|found| (found.line, found.reading.is_ok()))),
+        Vec::from_iter(found.iter().map(|found| (*found.lines.start(), found.reading.is_ok()))),
         [(4, true), (11, false)]
     );
 }
@@ -275,8 +429,15 @@ fn faults_are_exact() {
         ),
         ("1,4,7,10\n,9,2,5\n3,6,11,8", "a2 has no number, and the tour could go on to it"),
         ("1,4,7,10\n?,9,2,5\n3,6,11,8", "row 2 has 3 entries"),
-        ("1 4 7 10\n-12 9 2 5\n3 6 11 8", "row 2 has 3 entries"),
+        ("1 4 7 10\n-12 9 2 5\n3 6 11 8", "a2 has a number that no step has"),
         ("1 4 7 10 = 22\n12 9 2 5 = 28\n3 6 11 9 = 28", "9 appears twice (b2 and d1) and 8 is missing"),
+        (
+            "1 4 7 10\nlast 9 2 5\n3 6 11 8",
+            "row 2 has 3 entries, and the others have 4: \"last\" is not a number",
+        ),
+        ("0 0 0\n0 0 0\n0 0 0", "no tour is here: no cell is visited"),
+        ("0, 0, 0, 0", "no tour is here: no cell is visited"),
+        ("a1-b3 c2-a1 b3-d2 d2-b1 b3-c1 c1-a2 a2-c3 c3-b1", "b3 has more than two moves"),
         ("Dear Sir, page 1", "no tour is here"),
         ("", "no tour is here"),
     ] {
@@ -293,11 +454,15 @@ fn nothing_beside_a_tour_is_dropped_in_silence() {
         (format!("{grid}\n{list}"), vec![true, true]),
         (format!("{grid}\na1 b3 c5 d7 d8\n"), vec![true, false]),
         (format!("{list}a1 b3\n"), vec![true, false]),
+        (format!("{grid}17 5\n"), vec![true, false]),
+        (format!("{grid}0 0 0 0\n"), vec![false]),
+        (format!("{} and then {list}", list.trim()), vec![false]),
+        (format!("1 2 3 4 6\n7 8 9 10 5\n11 12 13 14 15\n{grid}"), vec![false, true]),
         ("array([[1, 4, 7, 10],\n[8, 11, 2, 5],\n[3, 6, 9, 12]])\n".repeat(2), vec![true, true]),
         (grid.replace('\n', "\n+--+--+\n").repeat(2), vec![true, true]),
         ("matrix(c(1,8,3,4,11,6,7,2,9,10,5,12), 3)\n".repeat(2), vec![true, true]),
         (format!("Three tours\n{grid}{}{grid}", grid.replace("12", "13")), vec![true, false, true]),
-        (format!("{list}{grid}"), vec![true, false, false, false]),
+        (format!("{list}{grid}"), vec![true, true]),
         (format!("Tour 1\n{grid}Tour 2\n{grid}-----\n{}", grid.replace("12", "13")), vec![true, true, false]),
     ] {
         let found = Reader::new(Expectation::default()).read_all(&text);
@@ -427,7 +592,7 @@ fn the_mapping_leads_to_the_stored_tour() {
             let written = desk.ok(&format!("solve {kind} --seed {seed} --format cells | tee tour"));
             let [number, transform, start, direction] = ["number", "transform", "start", "direction"]
                 .map(|name| desk.column("identify tour", name).remove(0));
-            let g = whole.symmetries().into_iter().find(|g| g.to_string() == transform).unwrap();
+            let g = whole.symmetries().iter().copied().find(|g| g.to_string() == transform).unwrap();
             let mut cells: Vec<Cell> = written.split_whitespace().map(|name| name.parse().unwrap()).collect();
             if direction == "backwards" {
                 cells.reverse();

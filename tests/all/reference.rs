@@ -3,10 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tourcat::board::Cell;
+use tourcat::family::Symmetric;
 use tourcat::{Family, Kind};
 
 /// A tour's circuits. They compare as canonical forms do.
 pub type Circuits = Vec<Vec<Cell>>;
+
+type Permutation = BTreeMap<Cell, Cell>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Motion {
+    HalfTurn,
+    QuarterTurn,
+    Reflection,
+    Other,
+}
 
 pub struct Reference {
     family: Family,
@@ -56,15 +67,15 @@ impl Reference {
             let named = circuits.iter().map(|circuit| circuit.iter().map(|&cell| self.cells[cell]).collect());
             return found.extend(whole.then(|| self.normal(named.collect())));
         }
-        // The one economy: a circuit cannot pass through a cell with fewer than two ways left.
+        // The one economy: only an open tour's last cell may have fewer than two ways left.
         let ways = |cell: usize| {
-            self.neighbours[cell]
-                .iter()
-                .filter(|&&next| visited >> next & 1 == 0 || next == first || next == last)
-                .count()
+            let is_free = |next: usize| {
+                visited >> next & 1 == 0 || next == last || (next == first && kind != Kind::Open)
+            };
+            self.neighbours[cell].iter().filter(|&&next| is_free(next)).count()
         };
-        if kind != Kind::Open && (0..self.cells.len()).any(|cell| visited >> cell & 1 == 0 && ways(cell) < 2)
-        {
+        let dead_ends = (0..self.cells.len()).filter(|&cell| visited >> cell & 1 == 0 && ways(cell) < 2);
+        if dead_ends.count() > usize::from(kind == Kind::Open) {
             return;
         }
         if kind == Kind::Pseudo && closes {
@@ -96,34 +107,86 @@ impl Reference {
         circuits
     }
 
-    /// The different permutations of the cells that turning, flipping and shifting the board make.
-    pub fn group(&self) -> BTreeSet<BTreeMap<Cell, Cell>> {
+    /// Each way to turn or flip the board and then shift it that keeps its cells, with its sort.
+    fn motions(&self) -> Vec<(Motion, Permutation)> {
         let (size, wrap) = (self.family.board().size(), self.family.board().wrap());
-        let (files, ranks) = (size.files(), size.ranks());
-        let mut group = BTreeSet::new();
+        let (files, ranks) = (i32::from(size.files()), i32::from(size.ranks()));
+        let laps = |joined: bool, side: i32| if joined { -2 * side..2 * side } else { 0..1 };
+        let mut motions = BTreeSet::new();
         for turn in 0..if files == ranks && wrap.joins_files() == wrap.joins_ranks() { 8 } else { 4 } {
-            for shift in size.cells().filter(|shift| {
-                (shift.file() == 0 || wrap.joins_files()) && (shift.rank() == 0 || wrap.joins_ranks())
-            }) {
-                let image = |cell: Cell| {
-                    let (x, y) =
-                        if turn & 4 == 0 { (cell.file(), cell.rank()) } else { (cell.rank(), cell.file()) };
-                    let (x, y) = (
-                        if turn & 1 == 0 { x } else { files - 1 - x },
-                        if turn & 2 == 0 { y } else { ranks - 1 - y },
-                    );
-                    Cell::new((x + shift.file()) % files, (y + shift.rank()) % ranks)
+            for (right, up) in laps(wrap.joins_files(), files)
+                .flat_map(|x| laps(wrap.joins_ranks(), ranks).map(move |y| (x, y)))
+            {
+                // The motion of the plane over which the board is repeated.
+                let image = |(x, y): (i32, i32)| {
+                    let (x, y) = if turn & 4 == 0 { (x, y) } else { (y, x) };
+                    (
+                        if turn & 1 == 0 { x } else { files - 1 - x } + right,
+                        if turn & 2 == 0 { y } else { ranks - 1 - y } + up,
+                    )
                 };
-                let keeps = |cells: &[Cell]| cells.iter().all(|&cell| cells.contains(&image(cell)));
-                if keeps(&self.cells) && keeps(&self.family.ends().cells().collect::<Vec<_>>()) {
-                    group.insert(self.cells.iter().map(|&cell| (cell, image(cell))).collect());
+                let motion = match turn {
+                    3 => Motion::HalfTurn,
+                    5 | 6 => Motion::QuarterTurn,
+                    1 | 2 | 4 | 7 if image(image((0, 0))) == (0, 0) => Motion::Reflection,
+                    _ => Motion::Other,
+                };
+                let on_board = |cell: &Cell| {
+                    let (x, y) = image((cell.file().into(), cell.rank().into()));
+                    (*cell, Cell::new(x.rem_euclid(files) as u16, y.rem_euclid(ranks) as u16))
+                };
+                if self.cells.iter().all(|cell| self.cells.contains(&on_board(cell).1)) {
+                    motions.insert((motion, self.cells.iter().map(on_board).collect()));
                 }
             }
         }
-        group
+        motions.into_iter().collect()
     }
 
-    /// The canonical forms among `diagrams`, which must be all the family's.
+    /// The different permutations that those make, and that keep the required ends.
+    pub fn group(&self) -> BTreeSet<Permutation> {
+        let ends: BTreeSet<Cell> = self.family.ends().cells().collect();
+        self.motions()
+            .into_iter()
+            .map(|(_, g)| g)
+            .filter(|g| ends.iter().all(|end| ends.contains(&g[end])))
+            .collect()
+    }
+
+    /// Those of `diagrams` that have this symmetry.
+    pub fn with_symmetry(&self, diagrams: &BTreeSet<Circuits>, symmetric: Symmetric) -> BTreeSet<Circuits> {
+        let then = |g: &Permutation, h: &Permutation| -> Permutation {
+            g.iter().map(|(&cell, image)| (cell, h[image])).collect()
+        };
+        let is_identity = |g: &Permutation| g.iter().all(|(cell, image)| cell == image);
+        let motions: Vec<_> = self.motions().into_iter().filter(|(_, g)| !is_identity(g)).collect();
+        let has_it = |diagram: &&Circuits| {
+            let moves = moves(diagram, self.family.kind());
+            let fixes = |g: &Permutation| {
+                moves.iter().all(|[a, b]| moves.contains(&[g[a].min(g[b]), g[a].max(g[b])]))
+            };
+            let fixing = |sort: Motion| {
+                motions.iter().filter(move |(motion, g)| *motion == sort && fixes(g)).map(|(_, g)| g)
+            };
+            let mirrors = || Vec::from_iter(fixing(Motion::Reflection));
+            let mut turns = fixing(Motion::QuarterTurn).filter(|g| !is_identity(&then(g, g)));
+            match symmetric {
+                Symmetric::Any => motions.iter().any(|(_, g)| fixes(g)),
+                Symmetric::HalfTurn => fixing(Motion::HalfTurn).next().is_some(),
+                Symmetric::QuarterTurn => turns.next().is_some(),
+                Symmetric::Mirror => !mirrors().is_empty(),
+                Symmetric::Direct => {
+                    mirrors().iter().any(|g| mirrors().iter().any(|h| g != h && then(g, h) == then(h, g)))
+                }
+                Symmetric::Octonary => {
+                    turns.any(|g| mirrors().iter().any(|h| mirrors().contains(&&then(g, h))))
+                }
+            }
+        };
+        diagrams.iter().filter(has_it).cloned().collect()
+    }
+
+    /// The canonical forms among `diagrams`, which the family's symmetries must map onto themselves.
     pub fn distinct(&self, diagrams: &BTreeSet<Circuits>) -> BTreeSet<Circuits> {
         let (group, mut left, mut distinct) = (self.group(), diagrams.clone(), BTreeSet::new());
         while let Some(least) = left.pop_first() {
@@ -140,4 +203,13 @@ impl Reference {
 
 pub fn circuits(tour: &tourcat::Tour) -> Circuits {
     tour.circuits().map(<[Cell]>::to_vec).collect()
+}
+
+/// Each move of a diagram, with its lesser cell first.
+pub fn moves(diagram: &Circuits, kind: Kind) -> BTreeSet<[Cell; 2]> {
+    let of_circuit = |cells: &Vec<Cell>| {
+        let count = cells.len() - usize::from(kind == Kind::Open);
+        Vec::from_iter((0..count).map(|step| [cells[step], cells[(step + 1) % cells.len()]]))
+    };
+    diagram.iter().flat_map(of_circuit).map(|[a, b]| [a.min(b), a.max(b)]).collect()
 }

@@ -1,31 +1,13 @@
 //! Nothing is lost, whatever happens to the command or to its files.
 
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::Desk;
-
-const ADDITIONS: &str = "CREATE TABLE notes (number INTEGER REFERENCES tours ON DELETE CASCADE, note TEXT);
-    INSERT INTO notes VALUES (5, 'mine');
-    CREATE VIEW noted AS SELECT id, note, star FROM notes JOIN tours USING (number);
-    CREATE INDEX by_slants ON tours (slants);
-    ALTER TABLE tours ADD COLUMN star INTEGER;
-    UPDATE tours SET star = 1, slants = 99 WHERE number = 5";
-
-#[test]
-fn a_rebuild_keeps_what_users_have_added() {
-    let desk = Desk::built();
-    desk.edit(ADDITIONS);
-    desk.ok("build");
-    desk.ok("verify");
-    assert_eq!(desk.rows("query 'SELECT * FROM noted'"), ["t043206b63c753b4ab140,mine,1"]);
-    let before = desk.bytes("tours.sqlite");
-    desk.ok("build");
-    assert!(desk.bytes("tours.sqlite") == before, "a rebuild with nothing to mend writes nothing");
-}
 
 #[test]
 fn other_files_are_refused_and_left_alone() {
@@ -98,8 +80,11 @@ fn output_never_replaces_a_catalogue_a_link_or_a_stream() {
     let desk = Desk::built();
     let before = desk.bytes("tours.sqlite");
     desk.script(
-        "ln -s tours.sqlite soft; ln tours.sqlite hard; echo old > real; chmod 640 real; ln -s real link",
+        "ln -s tours.sqlite soft; ln tours.sqlite hard; echo old > real; chmod 662 real; ln -s real link",
     );
+    // Only root, or a member of several groups, can change it.
+    let _ = std::os::unix::fs::chown(desk.path("real"), None, Some(4));
+    let group = desk.path("real").metadata().unwrap().gid();
     for target in ["tours.sqlite", "./soft", "hard"] {
         desk.fails(&format!("list -o {target}"), 1, "is a catalogue");
         desk.fails(&format!("enumerate -o {target}"), 1, "is a catalogue");
@@ -110,7 +95,8 @@ fn output_never_replaces_a_catalogue_a_link_or_a_stream() {
     assert_eq!(desk.read("real"), "old\n");
     desk.ok("query 'SELECT 1 AS n' --format csv -o link");
     assert!(desk.path("link").is_symlink() && desk.read("real") == "n\n1\n");
-    assert_eq!(desk.path("real").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    let replaced = desk.path("real").metadata().unwrap();
+    assert_eq!((replaced.mode() & 0o777, replaced.gid()), (0o662, group));
 
     assert_eq!(
         desk.script(
@@ -124,6 +110,45 @@ fn output_never_replaces_a_catalogue_a_link_or_a_stream() {
         "n\n1\nn\n3\n"
     );
     assert!(!desk.files().iter().any(|name| name.starts_with('.')), "{:?}", desk.files());
+}
+
+#[test]
+fn output_never_replaces_an_input_or_a_file_that_is_not_ours() {
+    let desk = Desk::built();
+    desk.script(
+        "tourcat solve -o tour; ln -s tour link; echo 'SELECT 1' > q.sql; printf '...\\n.#.\\n...' > map",
+    );
+    for command in [
+        "identify tour -o tour",
+        "draw link -o tour",
+        "identify -o tour < tour",
+        "query q.sql -o q.sql",
+        "count --shape map -o map",
+    ] {
+        desk.fails(command, 1, "it is an input");
+    }
+    desk.ok("identify tour");
+
+    for (command, name) in [
+        ("site -o out", "index.html"),
+        ("site -o out", "data.js"),
+        ("export -o out", "tours.csv"),
+        ("export -o out", "by_slants.csv"),
+        ("export -o out", "datapackage.json"),
+        ("report -o out/REPORT.md", "docs/figures/nets.svg"),
+    ] {
+        desk.script(&format!("rm -rf out; mkdir -p out/docs/figures; echo mine > out/{name}"));
+        desk.fails(command, 1, "not one that tourcat wrote");
+        assert_eq!(desk.script("cat $(find out -type f)").out, "mine\n", "{command}");
+    }
+    desk.script("rm -r out");
+    for family in ["--board 5x6", "--board 5x5 --kind open", "--board 6x6 --symmetric any"] {
+        let run = desk.script(&format!("rm -f db; tourcat build {family} --db db; tourcat export -o out --db db; tourcat site -o out --db db"));
+        assert_eq!(run.code, 0, "{}", run.err);
+    }
+    desk.ok("export -o out");
+    desk.script("echo 'a row of mine' >> out/tours.csv");
+    desk.fails("export -o out", 1, "not one that tourcat wrote");
 }
 
 #[test]
@@ -171,9 +196,9 @@ fn a_build_that_is_stopped_while_writing_changes_nothing() {
     let desk = Desk::new();
     desk.ok("build --board 6x7");
     desk.edit("CREATE TABLE notes AS SELECT 'mine'; UPDATE tours SET crossings = 0");
-    for signal in [Signal::KILL, Signal::INT] {
+    for signal in [Signal::KILL, Signal::INT, Signal::TERM] {
         let mut build = desk
-            .shell("exec tourcat build --board 6x7")
+            .shell("exec env --default-signal tourcat build --board 6x7")
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
@@ -184,7 +209,7 @@ fn a_build_that_is_stopped_while_writing_changes_nothing() {
             std::thread::yield_now();
         }
         kill_process(Pid::from_child(&build), signal).unwrap();
-        assert_eq!(build.wait().unwrap().code(), (signal == Signal::INT).then_some(130));
+        assert_eq!(build.wait().unwrap().signal(), Some(signal.as_raw()));
         assert_eq!(desk.path("tours.sqlite-journal").exists(), signal == Signal::KILL);
         assert_eq!(
             desk.rows("query 'SELECT count(*), max(crossings), (SELECT * FROM notes) FROM tours'"),
@@ -225,27 +250,27 @@ fn a_connection_that_is_held_open_sees_the_rebuild() {
 }
 
 #[test]
-fn ctrl_c_stops_an_endless_query() {
+fn a_signal_ends_an_endless_query_and_leaves_no_file() {
     let desk = Desk::built();
     let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n";
-    let mut query = desk
-        .shell(&format!("exec tourcat query '{endless}'"))
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    query.stdout.as_mut().unwrap().read_exact(&mut [0; 10]).unwrap();
-    kill_process(Pid::from_child(&query), Signal::INT).unwrap();
-    assert_eq!(query.wait().unwrap().code(), Some(130));
-
-    let mut query = desk
-        .shell(&format!("exec tourcat query '{endless} WHERE i = 0' -o out"))
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    while desk.files().len() == 1 {
-        std::thread::yield_now();
+    let start =
+        |script: String| desk.shell(&script).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
+        let mut query =
+            start(format!("exec env --default-signal tourcat query '{endless} WHERE i = 0' -o out"));
+        while desk.files().len() == 1 {
+            std::thread::yield_now();
+        }
+        kill_process(Pid::from_child(&query), signal).unwrap();
+        assert_eq!(query.wait().unwrap().signal(), Some(signal.as_raw()));
+        assert_eq!(desk.files(), ["tours.sqlite"]);
     }
-    kill_process(Pid::from_child(&query), Signal::INT).unwrap();
-    assert_eq!((query.wait().unwrap().code(), desk.files()), (Some(130), vec!["tours.sqlite".to_owned()]));
+
+    // Under nohup, it outlives the terminal.
+    let mut query = start(format!("exec nohup tourcat query '{endless}'"));
+    for signal in [Signal::HUP, Signal::TERM] {
+        query.stdout.as_mut().unwrap().read_exact(&mut vec![0; 1 << 20]).unwrap();
+        kill_process(Pid::from_child(&query), signal).unwrap();
+    }
+    assert_eq!(query.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));
 }

@@ -1,15 +1,15 @@
-//! Running the command, and making random families.
+//! Running the command, and making sample tours.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use tempfile::TempDir;
-use tourcat::board::{Board, Cell, Size, Wrap};
-use tourcat::family::Ends;
-use tourcat::{Family, Kind, Search, Tour};
+use tourcat::board::Cell;
+use tourcat::{Family, Search, Tour};
 
 /// A folder in which to run `tourcat`.
 pub struct Desk(TempDir);
@@ -139,6 +139,12 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
+/// So many values of a strategy, the same on every run, for a test that tallies its cases.
+pub fn draws<S: Strategy>(strategy: S, count: usize) -> Vec<S::Value> {
+    let mut runner = TestRunner::new(Config { max_local_rejects: u32::MAX, ..seeded(0) });
+    (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
+}
+
 /// A family from fields such as `board=5x5 kind=open`.
 pub fn family(fields: &str) -> Family {
     let field = |name: &str| {
@@ -149,51 +155,6 @@ pub fn family(fields: &str) -> Family {
 
 pub fn cell(name: &str) -> Cell {
     name.parse().unwrap()
-}
-
-/// Families of every sort whose tours a plain search can list in a moment.
-pub fn small_families() -> impl Strategy<Value = Family> {
-    let pieces = [
-        "knight",
-        "knight",
-        "knight",
-        "wazir",
-        "king",
-        "camel",
-        "zebra",
-        "wazir+knight",
-        "fers+knight",
-        "wazir+dabbaba",
-        "wazir+alfil",
-    ];
-    let wraps = [Wrap::Flat, Wrap::Flat, Wrap::Cylinder, Wrap::Torus];
-    let choices = (
-        proptest::sample::select(pieces.to_vec()),
-        proptest::sample::select(wraps.to_vec()),
-        proptest::sample::select(Kind::ALL),
-    );
-    let places = (proptest::collection::vec(0usize..64, 0..4), any::<bool>(), any::<[Option<u8>; 2]>());
-    (1usize..=6, 1usize..=7, choices, places).prop_filter_map(
-        "too large",
-        |(ranks, files, (piece, wrap, kind), (holes, paired, ends))| {
-            let size = Size::new(ranks, files).unwrap();
-            let all: Vec<Cell> = size.cells().collect();
-            // Holes in opposite pairs leave the board some symmetry.
-            let holes = holes.iter().flat_map(|hole| {
-                [hole % all.len(), if paired { all.len() - 1 - hole % all.len() } else { hole % all.len() }]
-            });
-            let board = Board::rectangle(size).wrapped(wrap).without(holes.map(|hole| all[hole])).ok()?;
-            let cells: Vec<Cell> = board.cells().collect();
-            let [from, to] = ends.map(|end| {
-                end.filter(|_| kind == Kind::Open).map(|end| cells[usize::from(end) % cells.len()])
-            });
-            let family =
-                Family::new(board, piece.parse().unwrap(), kind).with_ends(Ends { from, to }).ok()?;
-            let choices =
-                |&cell: &Cell| (family.board().neighbours(family.piece(), cell).len() as f64 / 2.4).max(1.0);
-            (cells.iter().map(choices).product::<f64>() < 3e3 && cells.len() <= 26).then_some(family)
-        },
-    )
 }
 
 /// A few dozen tours of each of many families.

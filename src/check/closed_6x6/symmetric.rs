@@ -15,10 +15,10 @@ use crate::words::join;
 pub(super) fn compute(subject: &Subject, results: &mut Results) -> Result<(), Error> {
     let group = subject.family.symmetries();
     let short_code = |tour: &Tour| {
-        AngleCode::of(tour).map(|code| code.short(tour.fixed_by(&group).count())).unwrap_or_default()
+        AngleCode::of(tour).map(|code| code.short(tour.stabiliser(&group).len())).unwrap_or_default()
     };
     let of_order = |order: usize| {
-        let tours = subject.tours.iter().filter(|tour| tour.fixed_by(&group).count() == order);
+        let tours = subject.tours.iter().filter(|tour| tour.stabiliser(&group).len() == order);
         let mut coded: Vec<(String, &Tour)> = tours.map(|tour| (short_code(tour), tour)).collect();
         coded.sort_by(|a, b| a.0.cmp(&b.0));
         coded

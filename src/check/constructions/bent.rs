@@ -67,7 +67,7 @@ pub fn compute(results: &mut Results) -> Result<(), Error> {
     results.yes("both_ways_3x3", tours.iter().any(|tour| diagrams(&small, tour).iter().any(sideways)));
     results.always(
         "closed_3x3_not_magic",
-        tours.iter().map(|tour| classifier.classify(tour).magic < Some(Magic::Magic)),
+        tours.iter().map(|tour| classifier.classify(tour).magic.map(|best| best.magic) < Some(Magic::Magic)),
     );
     let king = family(4, 6, Wrap::Cylinder, "king", Kind::Open);
     let natural: Vec<Cell> = king.board().size().reading_order().collect();
@@ -100,7 +100,7 @@ pub fn compute(results: &mut Results) -> Result<(), Error> {
         Search::new(&torus)?
             .tours()
             .iter()
-            .filter(|tour| classifier.classify(tour).magic >= Some(Magic::Magic))
+            .filter(|tour| classifier.classify(tour).magic.map(|best| best.magic) >= Some(Magic::Magic))
             .count(),
     );
     Ok(())
@@ -129,7 +129,7 @@ fn hansson() -> (Family, Vec<Tour>) {
     };
     let lines = [line(3), line(-3)];
     let (mut canonicaliser, mut solutions) = (Canonicaliser::new(&dark), Vec::new());
-    let _: ControlFlow<()> = Search::new(&symmetric).expect("32 cells can be searched").visit(|tour| {
+    let _: ControlFlow<!> = Search::new(&symmetric).expect("32 cells can be searched").visit(|tour| {
         for (index, g) in group.iter().map(|g| g.inverse()).enumerate() {
             if lines
                 .iter()

@@ -43,7 +43,7 @@ pub fn compute(results: &mut Results) -> Result<(), Error> {
     };
     results.always("closed_from_any_cell", (0..board.cell_count()).map(from));
 
-    let rule = |start: Cell, ties: TieBreak| warnsdorff::follow(&open, start, ties, |_| {});
+    let rule = |start: Cell, ties: TieBreak| warnsdorff::follow(&open, start, ties, |_| true);
     results
         .always("rule_with_tie_break", board.cells().map(|start| rule(start, TieBreak::Outermost).is_ok()));
     let runs: Vec<_> = (0..10)

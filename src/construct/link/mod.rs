@@ -147,7 +147,7 @@ impl<'a> Linker<'a> {
     pub fn tally(&self) -> Result<(u64, usize), LinkError> {
         let (mut canonicaliser, mut seen, mut diagrams) =
             (Canonicaliser::new(self.family), Seen::default(), 0);
-        let _: ControlFlow<()> = self.visit(|linking| {
+        let _: ControlFlow<!> = self.visit(|linking| {
             seen.insert(canonicaliser.canonical(linking.tour));
             diagrams += 1;
             ControlFlow::Continue(())
@@ -161,7 +161,7 @@ impl<'a> Linker<'a> {
             return Polygons::new(self.family, self.pseudotour).count();
         }
         let mut count = 0;
-        let _: ControlFlow<()> = self.visit(|_| {
+        let _: ControlFlow<!> = self.visit(|_| {
             count += 1;
             ControlFlow::Continue(())
         })?;

@@ -4,6 +4,8 @@
 //! nearly all the paths are short. Two circuits merge where a move of each makes a rhomb with two
 //! unused moves, as Vandermonde did it. Where none does, the cover is shaken and tried again.
 
+use std::ops::Range;
+
 use super::graph::{Graph, Links, Vertex};
 use super::{Deadline, Reason, Sought};
 use crate::board::Cell;
@@ -15,12 +17,12 @@ const SHAKES: usize = 300;
 /// A shake looks at no more vertices than this.
 const SHAKE_REACH: usize = 400;
 
-/// Makes up to `tries` covers.
-pub fn seek(graph: &Graph, tries: usize, random: &mut Random, deadline: Deadline) -> Sought {
+/// Makes a cover for each of `attempts`. The later ones choose among more starts.
+pub fn seek(graph: &Graph, attempts: Range<usize>, random: &mut Random, deadline: Deadline) -> Sought {
     let required: Vec<Vertex> = graph.family.ends().cells().map(|cell| graph.vertex(cell)).collect();
     let is_open = graph.family.kind() == Kind::Open;
     let starts = if is_open && required.is_empty() { graph.possible_ends(None) } else { Vec::new() };
-    for attempt in (0..tries).take_while(|_| !deadline.has_passed()) {
+    for attempt in attempts.take_while(|_| !deadline.has_passed()) {
         let start = (!starts.is_empty()).then(|| starts[random.below(starts.len().min(attempt + 1))]);
         let ends: Vec<Vertex> = required.iter().copied().chain(start).collect();
         let mut cover = Cover::new(graph, &ends, random);

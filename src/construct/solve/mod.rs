@@ -1,19 +1,24 @@
 //! Finds one tour of a family, or the reason that there is none.
 //!
 //! A narrow board gets a complete search that is linear in its length. Any other is covered with
-//! circuits, which are then merged; if that stalls on a board small enough, the general search decides.
+//! circuits, which are then merged; if that stalls, a quick sweep may show that there is no tour, and
+//! on a board small enough the general search decides. A [`Solver`] can follow a classic method instead.
 
 mod cover;
 mod graph;
 mod narrow;
+mod solver;
 
 use std::time::{Duration, Instant};
 
 use graph::Graph;
+pub use solver::{Method, Solver};
 
 use super::validated;
+use crate::count::Counter;
 use crate::enumerate::{Search, TooManyCells};
-use crate::family::{Family, Kind, Obstruction};
+use crate::family::{Family, FamilyError, Kind, Obstruction};
+use crate::machine::{self, TooLittleMemory};
 use crate::random::Random;
 use crate::tour::{Canonicaliser, Tour};
 
@@ -24,6 +29,8 @@ pub enum Outcome {
     Found(Tour),
     /// There is none.
     Impossible(Reason),
+    /// A classic method failed, in this way. There may still be a tour.
+    Failed(String),
     /// The time ran out before either was known.
     GaveUp,
 }
@@ -38,6 +45,22 @@ pub enum Reason {
     NoCover,
     #[error("an exhaustive search found none")]
     Exhausted,
+    #[error("a count of them comes to 0")]
+    Counted,
+}
+
+/// Why no tour was sought.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum SolveError {
+    #[error("a tour with a required symmetry, or a pseudotour, must be searched for; {0}")]
+    NeedsSearch(TooManyCells),
+    #[error(transparent)]
+    Memory(#[from] TooLittleMemory),
+    #[error(transparent)]
+    Start(#[from] FamilyError),
+    #[error("{0}")]
+    Unsuited(&'static str),
 }
 
 /// When to give up.
@@ -69,10 +92,12 @@ impl Deadline {
 /// let closed = |size: &str| solve(&Family::knight(size.parse().unwrap(), Kind::Closed), 0, Deadline::NONE);
 /// assert!(matches!(closed("50x50")?, Outcome::Found(_)));
 /// assert!(matches!(closed("4x50")?, Outcome::Impossible(_)));
-/// # Ok::<(), tourcat::enumerate::TooManyCells>(())
+/// # Ok::<(), tourcat::construct::solve::SolveError>(())
 /// ```
-pub fn solve(family: &Family, seed: u64, deadline: Deadline) -> Result<Outcome, TooManyCells> {
-    const TRIES_BEFORE_SEARCH: usize = 40;
+pub fn solve(family: &Family, seed: u64, deadline: Deadline) -> Result<Outcome, SolveError> {
+    /// How many covers are made before other means are tried, and how long a sweep may then look.
+    const TRIES: usize = 40;
+    const SWEEP_SECONDS: f64 = 3.0;
     if let Some(obstruction) = family.obstruction() {
         return Ok(Outcome::Impossible(Reason::Theorem(obstruction)));
     }
@@ -80,19 +105,17 @@ pub fn solve(family: &Family, seed: u64, deadline: Deadline) -> Result<Outcome, 
     if family.kind() == Kind::Pseudo || family.symmetric().is_some() || family.board().cell_count() < 3 {
         return search(family, seed, deadline);
     }
+    machine::require_memory(family.board().size().area() * (52 + 4 * family.piece().steps().len()))?;
     let graph = Graph::new(family);
     let path = if narrow::suits(&graph) {
         narrow::seek(&graph, &mut random, deadline)
     } else {
-        let searchable = Search::fits(family.board()).is_ok();
-        match cover::seek(
-            &graph,
-            if searchable { TRIES_BEFORE_SEARCH } else { usize::MAX },
-            &mut random,
-            deadline,
-        ) {
-            Err(None) if searchable => return search(family, seed, deadline),
-            other => other,
+        match cover::seek(&graph, 0..TRIES, &mut random, deadline) {
+            Err(None) if deadline.has_passed() => Err(None),
+            Err(None) if Counter::default().proves_empty(family, SWEEP_SECONDS) => Err(Some(Reason::Counted)),
+            Err(None) if Search::fits(family.board()).is_ok() => return search(family, seed, deadline),
+            Err(None) => cover::seek(&graph, TRIES..usize::MAX, &mut random, deadline),
+            decided => decided,
         }
     };
     Ok(match path {
@@ -110,17 +133,20 @@ pub fn solve(family: &Family, seed: u64, deadline: Deadline) -> Result<Outcome, 
 type Sought = Result<Vec<crate::board::Cell>, Option<Reason>>;
 
 /// The seed picks one of the first few tours, and its orientation.
-fn search(family: &Family, seed: u64, deadline: Deadline) -> Result<Outcome, TooManyCells> {
+fn search(family: &Family, seed: u64, deadline: Deadline) -> Result<Outcome, SolveError> {
     const CHOICES: usize = 64;
     let (mut random, mut last) = (Random::new(seed), None);
     let mut to_skip = if seed == 0 { 0 } else { random.below(CHOICES) };
-    let flow = Search::new(family)?.visit_until(&|| deadline.has_passed(), |tour| {
-        last = Some(tour.clone());
-        to_skip.checked_sub(1).map_or(std::ops::ControlFlow::Break(()), |fewer| {
-            to_skip = fewer;
-            std::ops::ControlFlow::Continue(())
-        })
-    });
+    let flow = Search::new(family).map_err(SolveError::NeedsSearch)?.visit_until(
+        &|| deadline.has_passed(),
+        |tour| {
+            last = Some(tour.clone());
+            to_skip.checked_sub(1).map_or(std::ops::ControlFlow::Break(()), |fewer| {
+                to_skip = fewer;
+                std::ops::ControlFlow::Continue(())
+            })
+        },
+    );
     Ok(match last {
         Some(tour) => {
             let mut canonicaliser = Canonicaliser::new(family);

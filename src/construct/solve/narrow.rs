@@ -2,11 +2,15 @@
 //!
 //! It finishes the cells in sweep order. What can follow depends only on how the few cells just
 //! ahead are joined, and each such state that fails is remembered, so the time is linear in the length.
+//!
+//! An open tour is sought as a circuit through two more vertices, the *terminals*, which are joined to
+//! each other from the start. A cell becomes an end of the tour by a move to one of them.
 
 use std::collections::HashSet;
 
 use super::graph::{Graph, Links, Vertex};
 use super::{Deadline, Reason, Sought};
+use crate::board::Cell;
 use crate::family::Kind;
 use crate::random::Random;
 
@@ -20,22 +24,7 @@ pub fn suits(graph: &Graph) -> bool {
 }
 
 pub fn seek(graph: &Graph, random: &mut Random, deadline: Deadline) -> Sought {
-    let mut between = |ends| match Walk::new(graph, ends).run(random, deadline) {
-        Err(Some(_)) => None,
-        decided => Some(decided),
-    };
-    let required: Vec<Vertex> = graph.family.ends().cells().map(|cell| graph.vertex(cell)).collect();
-    let decided = match (graph.family.kind(), &required[..]) {
-        (Kind::Closed, _) => between(None),
-        (_, &[from, to]) => between(Some([from, to])),
-        _ => {
-            let starts = if required.is_empty() { graph.possible_ends(None) } else { required.clone() };
-            starts.into_iter().find_map(|from| {
-                graph.possible_ends(Some(from)).into_iter().find_map(|to| between(Some([from, to])))
-            })
-        }
-    };
-    decided.unwrap_or(Err(Some(Reason::Exhausted)))
+    Walk::new(graph).run(random, deadline)
 }
 
 const FINISHED: Vertex = Vertex::MAX;
@@ -51,8 +40,9 @@ struct Frame {
 
 struct Walk<'a> {
     graph: &'a Graph<'a>,
-    /// An open tour's ends, which start as the ends of one segment.
-    ends: Option<[Vertex; 2]>,
+    /// An open tour's required ends, and whether each cell may be another.
+    required: Vec<Vertex>,
+    may_end: Vec<bool>,
     /// The other end of a segment, or the cell itself if it is bare, or `FINISHED`.
     mates: Vec<Vertex>,
     /// Earlier values of `mates`.
@@ -61,10 +51,22 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(graph: &'a Graph, ends: Option<[Vertex; 2]>) -> Self {
-        let mut mates: Vec<Vertex> = graph.vertices().collect();
-        ends.into_iter().for_each(|[from, to]| mates.swap(from as usize, to as usize));
-        Self { graph, ends, mates, trail: Vec::new(), moves: Vec::new() }
+    fn new(graph: &'a Graph) -> Self {
+        let required: Vec<Vertex> = graph.family.ends().cells().map(|cell| graph.vertex(cell)).collect();
+        let (mut may_end, terminal) = (vec![false; graph.len()], graph.vertices().end);
+        let is_open = graph.family.kind() == Kind::Open;
+        if is_open {
+            graph
+                .possible_ends(required.first().copied())
+                .into_iter()
+                .for_each(|end| may_end[end as usize] = true);
+        }
+        let terminals = if is_open { [terminal + 1, terminal] } else { [FINISHED; 2] };
+        let mates = graph.vertices().chain(terminals).collect();
+        let mut walk =
+            Self { graph, required: required.clone(), may_end, mates, trail: Vec::new(), moves: Vec::new() };
+        (terminal..).zip(required).for_each(|(terminal, end)| _ = walk.link(end, terminal));
+        walk
     }
 
     fn run(mut self, random: &mut Random, deadline: Deadline) -> Sought {
@@ -95,12 +97,7 @@ impl<'a> Walk<'a> {
             }
             let Some(next) = (cell..self.graph.vertices().end).find(|&vertex| self.mate(vertex) != FINISHED)
             else {
-                let mut links = Links::new(self.graph);
-                self.moves.iter().for_each(|&[a, b]| links.add(a, b));
-                return Ok(links
-                    .walk(self.ends.map_or(0, |ends| ends[0]))
-                    .map(|vertex| self.graph.cell(vertex))
-                    .collect());
+                return Ok(self.tour());
             };
             let state = self.state(next);
             if !failures.contains(&(next, state)) {
@@ -108,6 +105,23 @@ impl<'a> Walk<'a> {
             }
         }
         Err(Some(Reason::Exhausted))
+    }
+
+    fn tour(&self) -> Vec<Cell> {
+        let (mut links, mut start) = (Links::new(self.graph), 0);
+        for &[from, to] in self.moves.iter().rev() {
+            if self.graph.vertices().contains(&to) { links.add(from, to) } else { start = from }
+        }
+        links.walk(start).map(|vertex| self.graph.cell(vertex)).collect()
+    }
+
+    fn free_terminals(&self) -> impl Iterator<Item = Vertex> {
+        (self.graph.vertices().end..).take(2).filter(|&terminal| self.mate(terminal) != FINISHED)
+    }
+
+    /// The terminal that `cell` would move to in order to be an end, if it can be one.
+    fn terminal_for(&self, cell: Vertex) -> Option<Vertex> {
+        self.free_terminals().next().filter(|_| self.may_end[cell as usize])
     }
 
     fn mate(&self, vertex: Vertex) -> Vertex {
@@ -120,18 +134,20 @@ impl<'a> Walk<'a> {
 
     fn can_finish(&self, vertex: Vertex) -> bool {
         self.mate(vertex) == FINISHED
-            || self.options(vertex).count() > usize::from(self.mate(vertex) == vertex)
+            || self.options(vertex).chain(self.terminal_for(vertex)).count()
+                > usize::from(self.mate(vertex) == vertex)
     }
 
-    /// The mates of the cells within reach of `first`, at five bits each. A mate beyond them is an end.
+    /// How many terminals are free, and the mates of the cells within reach of `first`, at five bits
+    /// each. A mate beyond them is a required end or a terminal.
     fn state(&self, first: Vertex) -> u64 {
         let code = |vertex: Vertex| match self.mate(vertex) {
             FINISHED => 31,
             mate if mate <= first + REACH => u64::from(mate - first),
-            mate => 29 + u64::from(self.ends.is_some_and(|ends| ends[0] == mate)),
+            mate => 28 + self.required.iter().position(|&end| end == mate).unwrap_or(2) as u64,
         };
         (first..self.graph.vertices().end.min(first + REACH + 1))
-            .fold(0, |state, vertex| state << 5 | code(vertex))
+            .fold(self.free_terminals().count() as u64, |state, vertex| state << 5 | code(vertex))
     }
 
     /// As in Warnsdorff's rule, neighbours with few moves are tried first; ties fall at random.
@@ -140,12 +156,16 @@ impl<'a> Walk<'a> {
         options.sort_by_cached_key(|&next| {
             std::cmp::Reverse((self.graph.neighbours(next).len(), random.word()))
         });
+        // The choices are tried from the last, so a cell is made an end only if nothing else will do.
+        let terminal = self.terminal_for(cell);
         let choices = match self.mate(cell) == cell {
-            true => (0..options.len())
-                .flat_map(|i| (0..i).map(move |j| (i, j)))
-                .map(|(i, j)| [Some(options[i]), Some(options[j])])
-                .collect(),
-            false => options.iter().map(|&next| [Some(next), None]).collect(),
+            true => {
+                let as_end =
+                    options.iter().filter(|_| terminal.is_some()).map(|&next| [Some(next), terminal]);
+                let pairs = (0..options.len()).flat_map(|i| (0..i).map(move |j| [i, j]));
+                as_end.chain(pairs.map(|pair| pair.map(|place| Some(options[place])))).collect()
+            }
+            false => terminal.iter().chain(&options).map(|&next| [Some(next), None]).collect(),
         };
         Frame { cell, state, choices, marks: [self.trail.len(), self.moves.len()] }
     }
@@ -153,7 +173,8 @@ impl<'a> Walk<'a> {
     /// Adds a move, unless it would close a circuit too soon.
     fn link(&mut self, from: Vertex, to: Vertex) -> bool {
         let (a, b) = (self.mate(from), self.mate(to));
-        let is_last = self.moves.len() + 1 + usize::from(self.ends.is_some()) == self.graph.len();
+        let is_last =
+            self.moves.len() + usize::from(self.graph.family.kind() == Kind::Closed) == self.graph.len();
         let ends = (a != to).then_some([(a, b), (b, a)]).into_iter().flatten();
         for (vertex, mate) in [(from, FINISHED), (to, FINISHED)].into_iter().chain(ends) {
             self.trail.push((vertex, std::mem::replace(&mut self.mates[vertex as usize], mate)));

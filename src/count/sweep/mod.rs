@@ -20,7 +20,7 @@ use meeting::Meeting;
 use num_bigint::BigUint;
 use pattern::Pattern;
 use plan::{Plan, Planner};
-pub use schedule::Schedule;
+pub use schedule::{MAX_SLOTS, Schedule};
 
 use super::graph::Weight;
 use crate::progress::Progress;

@@ -43,8 +43,7 @@ impl<const W: usize> Bits<W> {
     /// The least member, in a set of numbers below 256.
     #[inline(always)]
     pub fn first(self) -> Option<u8> {
-        let from = |(index, word): (usize, &u64)| (64 * index + word.trailing_zeros() as usize) as u8;
-        self.0.iter().enumerate().find(|(_, word)| **word != 0).map(from)
+        (0..).zip(self.0).find_map(|(index, word)| Some((64 * index + word.lowest_one()?) as u8))
     }
 }
 

@@ -53,7 +53,7 @@ use crate::progress::Progress;
 /// A board that is larger than the search takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "the search takes up to {} cells, within a rectangle of {}, and this board has {cells}: `tourcat count` counts long boards, and `tourcat solve` finds one tour",
+    "the search takes up to {} cells, within a rectangle of {}, and this board has {cells}",
     Search::MAX_CELLS,
     Search::MAX_AREA
 )]
@@ -137,7 +137,7 @@ impl Search {
     }
 
     fn on_graph(graph: Graph, openings: &[Vec<[Cell; 2]>]) -> Self {
-        let (family, group) = (&graph.family, graph.family.symmetries());
+        let (family, group) = (&graph.family, graph.family.symmetries().to_vec());
         let positions = if family.obstruction().is_none() { family.subgroups() } else { Vec::new() };
         Self::assemble(graph, group, &positions, openings)
     }

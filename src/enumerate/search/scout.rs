@@ -89,7 +89,7 @@ mod tests {
     fn completions(rules: &Rules<1>, partial: &Small, show: &mut dyn FnMut(&Small, usize)) -> usize {
         let Some(cell) = partial.next_cell() else { return 1 };
         let mut count = 0;
-        let _: ControlFlow<()> = partial.branch(rules, cell, |child| {
+        let _: ControlFlow<!> = partial.branch(rules, cell, |child| {
             count += completions(rules, child, show);
             ControlFlow::Continue(())
         });

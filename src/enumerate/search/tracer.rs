@@ -25,8 +25,8 @@ impl<'a> Tracer<'a> {
     pub fn load(&mut self, moves: &[u64]) {
         for ((pairs, held), &word) in self.graph.moves.chunks(64).zip(&mut self.moves).zip(moves) {
             let mut changed = std::mem::replace(held, word) ^ word;
-            while changed != 0 {
-                let [from, to] = pairs[changed.trailing_zeros() as usize];
+            while let Some(bit) = changed.lowest_one() {
+                let [from, to] = pairs[bit as usize];
                 self.links[usize::from(from)] ^= to;
                 self.links[usize::from(to)] ^= from;
                 changed &= changed - 1;

@@ -132,7 +132,7 @@ impl<'a, const C: usize, const M: usize, const P: usize> Tree<'a, C, M, P> {
     fn children(&self, node: &Node<C, M, P>) -> Vec<Node<C, M, P>> {
         let mut children = Vec::new();
         if let Some(cell) = self.lead(node).or(node.partial.next_cell()) {
-            let _: ControlFlow<()> = node.partial.branch(&self.rules[node.origin.position], cell, |&child| {
+            let _: ControlFlow<!> = node.partial.branch(&self.rules[node.origin.position], cell, |&child| {
                 children.extend(self.node(child, node.origin, &node.ties));
                 ControlFlow::Continue(())
             });
