@@ -1,5 +1,9 @@
 -- Format 2. Everything here must work in SQLite 3.40 with no extension.
 
+-- At the end, so that the columns of format 1 keep their places.
+ALTER TABLE catalogue ADD COLUMN with_moves TEXT;
+ALTER TABLE catalogue ADD COLUMN without_moves TEXT;
+
 -- With trusted_schema off, SQLite 3.40 bars json_extract from views, though not json_each. So the
 -- next cell is found in the circuit's text, written out twice. No name has eight characters.
 DROP VIEW IF EXISTS moves;

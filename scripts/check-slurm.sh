@@ -74,9 +74,13 @@ test "$(digest "my 6x7.sqlite")" = "$(digest single.sqlite)"
 echo "Slurm rebuilt only the failed part, and the merge equals a single build."
 
 # Every part is held in the queue, and then every other one, which makes the longest list of ranges.
+# squeue writes a range as 1-999:2, and with --array leaves out the last task of such a one.
+queued_parts() {
+  squeue -h -o %K --name tourcat-part | while IFS=:- read -r first last step; do seq "$first" "${step:-1}" "$last"; done
+}
 for missing in 2500 1250; do
   "$script" --hold 2500 many.sqlite --board 3x12
-  test "$(squeue -h --array --name tourcat-part | wc -l)" = "$missing"
+  test "$(queued_parts | wc -l)" = "$missing"
   scancel --user root
   wait_for queue_is_empty
   seq -f many.sqlite.parts/%.0f.sqlite 0 2 2499 | xargs touch

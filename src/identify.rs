@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::board::Symmetry;
 use crate::catalogue::{COLUMNS, Catalogue, Entry, Error, Label};
 use crate::classify::{BestMagic, Classifier, Properties, Sums};
-use crate::family::{Ends, Family, Kind, Pattern, Symmetric};
+use crate::family::{Ends, Family, Kind, Pattern, Restrictions, Symmetric};
 use crate::notation::Reading;
 use crate::published;
 use crate::table::Value;
@@ -35,6 +35,7 @@ pub struct Identity {
 #[derive(Clone, Debug, Default)]
 pub struct Identifier {
     ends: Ends,
+    restrictions: Restrictions,
     symmetric: Option<Symmetric>,
     pattern: Option<Pattern>,
     known: Vec<(Arc<Family>, Classifier)>,
@@ -43,7 +44,12 @@ pub struct Identifier {
 impl Identifier {
     /// One that also requires these ends, in either order, and this symmetry and pattern.
     pub fn requiring(ends: Ends, symmetric: Option<Symmetric>, pattern: Option<Pattern>) -> Self {
-        Self { ends, symmetric, pattern, known: Vec::new() }
+        Self { ends, symmetric, pattern, ..Self::default() }
+    }
+
+    /// One that also requires and forbids these moves.
+    pub fn restricted(self, restrictions: Restrictions) -> Self {
+        Self { restrictions, ..self }
     }
 
     /// What the tour is; or, if it lacks what is required, the family that it is not in.
@@ -74,18 +80,23 @@ impl Identifier {
 
     /// Says which family the tour is not in, if it lacks what is required.
     pub fn require(&self, family: &Family, tour: &Tour) -> Result<(), String> {
-        if self.ends.are_free() && self.symmetric.is_none() && self.pattern.is_none() {
+        if self.ends.are_free()
+            && self.restrictions.is_empty()
+            && self.symmetric.is_none()
+            && self.pattern.is_none()
+        {
             return Ok(());
         }
-        let narrowed = |ends: Ends| {
-            family.clone().with_ends(ends)?.with_symmetry(self.symmetric).with_pattern(self.pattern)
+        let narrowed = || {
+            let pinned = family.clone().with_ends(self.ends)?.with_restrictions(self.restrictions.clone())?;
+            pinned.with_symmetry(self.symmetric).with_pattern(self.pattern)
         };
-        let [forwards, backwards] =
-            [self.ends, Ends { from: self.ends.to, to: self.ends.from }].map(narrowed);
-        let forwards = forwards.map_err(|error| error.to_string())?;
-        let admitted =
-            [&forwards].into_iter().chain(&backwards).any(|family| Membership::new(family).admits(tour));
-        if admitted { Ok(()) } else { Err(format!("it is a tour, but not one of the {forwards}")) }
+        let family = narrowed().map_err(|error| error.to_string())?;
+        if Membership::new(&family).admits(tour) {
+            Ok(())
+        } else {
+            Err(format!("it is a tour, but not one of the {family}"))
+        }
     }
 }
 
@@ -118,15 +129,16 @@ impl Lookup {
             Some(numbers) => numbers.get(&identity.properties.id).copied(),
             None => self.catalogue.number_of(identity.properties.id)?,
         };
-        // With required ends, a row is not in the canonical form of the whole board.
-        if let Some(number) = identity.number.filter(|_| !self.catalogue.record().family.ends().are_free()) {
+        // With required ends or moves, a row is not in the canonical form of the whole board.
+        if let Some(number) = identity.number.filter(|_| self.catalogue.record().family.is_pinned()) {
             let (tour, (_, stored)) = (&identity.reading.tour, self.catalogue.tour(&Label::Number(number))?);
             let fits =
                 |g: &Symmetry| tour.moves().all(|cells| stored.has_move(cells.map(|cell| g.apply(cell))));
             if let Some(transform) = self.whole.symmetries().iter().copied().find(fits) {
-                let start = transform.inverse().apply(stored.cells()[0]);
-                let direction =
-                    if start == tour.cells()[0] { Direction::Forwards } else { Direction::Backwards };
+                let [start, next] = [0, 1 % stored.cells().len()]
+                    .map(|place| transform.inverse().apply(stored.cells()[place]));
+                let is_forwards = start == next || tour.moves().any(|cells| cells == [start, next]);
+                let direction = if is_forwards { Direction::Forwards } else { Direction::Backwards };
                 identity.mapping = Mapping { transform, start, direction };
             }
         }

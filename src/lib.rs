@@ -20,10 +20,17 @@
 
 // Each group uses only the groups above it.
 pub mod machine;
-mod ordered;
+#[doc(hidden)]
+pub mod ordered;
 pub mod progress;
 mod random;
-mod words;
+#[doc(hidden)]
+pub mod words;
+
+mod graph;
+
+mod search;
+mod sweep;
 
 pub mod board;
 
@@ -39,6 +46,7 @@ pub mod enumerate;
 pub mod construct;
 pub mod count;
 
+pub mod network;
 pub mod published;
 pub mod table;
 
@@ -54,8 +62,6 @@ pub mod identify;
 
 pub mod report;
 pub mod site;
-
-pub mod cli;
 
 pub use catalogue::Catalogue;
 pub use enumerate::Search;

@@ -1,5 +1,7 @@
 //! The `tourcat` command.
 
+mod cli;
+
 fn main() -> std::process::ExitCode {
-    tourcat::cli::main()
+    cli::main()
 }

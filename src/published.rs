@@ -98,7 +98,7 @@ pub fn name_of(id: &str) -> Option<String> {
 
 /// The published counts of one family, whichever way round its board is written.
 pub fn figures_for(family: &Family) -> impl Iterator<Item = Figure> {
-    let turned = (family.board().is_rectangle() && family.ends().are_free()).then(|| {
+    let turned = (family.board().is_rectangle() && !family.is_pinned()).then(|| {
         let whole = Family::new(
             Board::rectangle(family.board().size().transposed()),
             family.piece().clone(),

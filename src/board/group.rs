@@ -1,10 +1,10 @@
 //! A board's symmetries as a group of permutations of its cells.
 
-use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use super::{Board, Cell, Symmetry, Transform};
+use crate::graph::orbit;
 
 /// Some symmetries that form a group, with the identity first.
 ///
@@ -68,12 +68,8 @@ impl Group {
 
     /// The least subgroup that has all of `generators`, with its members in order.
     pub fn generated_by(&self, generators: &[Symmetry]) -> Self {
-        let (mut members, mut reached) = (BTreeSet::new(), vec![self[0]]);
-        while let Some(g) = reached.pop() {
-            if members.insert(g) {
-                reached.extend(generators.iter().map(|&generator| self.product(g, generator)));
-            }
-        }
+        let members =
+            orbit([self[0]], |g| generators.iter().map(move |&generator| self.product(g, generator)));
         Self { members: members.into_iter().collect(), kernel: self.kernel.clone() }
     }
 

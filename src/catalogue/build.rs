@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::capacity::Capacity;
 use super::contents::Contents;
-use super::room::Room;
 use super::{Error, Record, store};
 use crate::count::{self, Counter};
 use crate::enumerate::angles::Cases;
@@ -98,9 +98,9 @@ pub(super) fn search(
     progress: &dyn Progress,
 ) -> Result<Contents, Error> {
     let search = Search::new(family)?.shard(shard);
-    let room = Room::new(family, path);
-    room.check(search.estimate().tours, 3.0)?;
-    Contents::from_search(&search, shard, &room, progress)
+    let capacity = Capacity::new(family, path);
+    capacity.check(search.estimate().tours, 3.0)?;
+    Contents::from_search(&search, shard, &capacity, progress)
 }
 
 #[cfg(test)]

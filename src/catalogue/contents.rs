@@ -2,55 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use rayon::prelude::*;
-
 use super::Error;
-use super::room::Room;
+use super::capacity::Capacity;
+use super::recorder::{Recorder, sort};
 use crate::classify::Classifier;
-use crate::enumerate::{Encoder, Search, Shard};
+use crate::enumerate::{Collector, Search, Shard};
 use crate::family::Family;
 use crate::progress::Progress;
-use crate::tour::{Canonicaliser, Packer, Tour};
-
-/// Declares the lengths that a record may be padded to, so that records can be sorted in place.
-macro_rules! record_widths {
-    ($($width:literal),+) => {
-        const WIDTHS: &[usize] = &[$($width),+];
-
-        fn sort(records: &mut [u8], width: usize) {
-            match width {
-                $($width => records.as_chunks_mut::<$width>().0.par_sort_unstable(),)+
-                _ => unreachable!("a record has one of the declared widths"),
-            }
-        }
-    };
-}
-record_widths!(48, 56, 72, 112, 352);
-
-/// Turns tours into *records*: the order key, then the packed canonical form, then padding.
-#[derive(Clone)]
-pub(super) struct Recorder {
-    canonicaliser: Canonicaliser,
-    classifier: Classifier,
-    packer: Packer,
-    /// The length of a record.
-    pub width: usize,
-}
-
-impl Recorder {
-    pub fn new(family: &Family) -> Self {
-        let packer = Packer::new(family);
-        let width = WIDTHS[WIDTHS.partition_point(|&width| width < Classifier::KEY_BYTES + packer.width())];
-        Self { canonicaliser: Canonicaliser::new(family), classifier: Classifier::new(family), packer, width }
-    }
-
-    pub fn record(&mut self, tour: &Tour, records: &mut Vec<u8>) {
-        let (tour, end) = (self.canonicaliser.canonical(tour), records.len() + self.width);
-        records.extend(self.classifier.order_key(tour));
-        self.packer.pack(tour, records);
-        records.resize(end, 0);
-    }
-}
+use crate::tour::{Packer, Tour};
 
 pub(super) struct Contents {
     pub family: Family,
@@ -74,23 +33,23 @@ impl Contents {
         Self::from_records(family, Shard::WHOLE, records)
     }
 
-    /// Runs a search, and stops it if it finds more than there is `room` for.
+    /// Runs a search, and stops it if it finds more than there is `capacity` for.
     pub fn from_search(
         search: &Search,
         shard: Shard,
-        room: &Room,
+        capacity: &Capacity,
         progress: &dyn Progress,
     ) -> Result<Self, Error> {
         let recorder = Recorder::new(search.family());
-        let encoder = || -> Option<Encoder> {
+        let collector = || -> Collector<u8> {
             let mut recorder = recorder.clone();
-            Some(Box::new(move |tour, _, records| recorder.record(tour, records)))
+            Box::new(move |tour, _, records| recorder.record(tour, records))
         };
         let (mut records, mut fits) = (Vec::new(), Ok(()));
-        let _ = search.run(&encoder, progress, &mut |batch| {
-            fits = room
-                .check(((records.len() + batch.bytes.len()) / recorder.width) as f64, 1.0)
-                .and_then(|()| append(&mut records, &batch.bytes));
+        let _ = search.run(&collector, progress, &mut |batch| {
+            fits = capacity
+                .check(((records.len() + batch.items.len()) / recorder.width) as f64, 1.0)
+                .and_then(|()| append(&mut records, &batch.items));
             if fits.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         progress.begin("sorting", 0);

@@ -1,20 +1,19 @@
 //! The hash of what a catalogue is of, and of its rows.
 
-use super::columns::{self, COLUMNS};
-use super::error::At;
-use super::rows::angle_cases;
-use super::{Catalogue, Error, Filter, sql};
-use crate::enumerate::{Shard, Tally};
+use super::columns::COLUMNS;
+use crate::enumerate::Shard;
 use crate::family::Family;
-use crate::progress::Progress;
 use crate::table::Value;
 use crate::words::join;
 
 /// Begins a digest with a line of the family's fields and the shard, so that no part passes for the whole.
+/// The restrictions come last, and only if there are any.
 pub(super) fn hasher(family: &Family, shard: Shard) -> blake3::Hasher {
-    let fields = join(family.fields().map(|(_, value)| value.unwrap_or_default()), "\t");
+    let [fields @ .., with, without] = family.fields().map(|(_, value)| value.unwrap_or_default());
+    let restrictions =
+        if family.restrictions().is_empty() { String::new() } else { format!("\t{with}\t{without}") };
     let mut hasher = blake3::Hasher::new();
-    hasher.update(format!("{fields}\t{shard}\n").as_bytes());
+    hasher.update(format!("{}\t{shard}{restrictions}\n", join(fields, "\t")).as_bytes());
     hasher
 }
 
@@ -24,47 +23,4 @@ pub(super) fn hasher(family: &Family, shard: Shard) -> blake3::Hasher {
 pub(super) fn push_field(column: usize, value: &Value, text: &mut String) {
     value.push_to(text);
     text.push(if column + 1 == COLUMNS.len() { '\n' } else { '\t' });
-}
-
-impl Catalogue {
-    /// Visits the rows of `tours` in order. It then fails if they are not those of the digest, or if
-    /// the totals or the angle cases, which the digest vouches for, do not follow from them.
-    pub fn each_intact_row(
-        &self,
-        progress: &dyn Progress,
-        mut visit: impl FnMut(&[Value]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        const ROWS_AT_ONCE: u64 = 256;
-        let mut hasher = hasher(&self.record.family, self.record.shard);
-        let (mut text, mut tally) = (String::new(), Tally::default());
-        let diagrams = columns::column_of("diagrams");
-        self.each_row(&format!("SELECT {} FROM tours ORDER BY number", columns::names()), |row| {
-            row.iter().enumerate().for_each(|(column, value)| push_field(column, value, &mut text));
-            tally.distinct += 1;
-            tally.diagrams = tally.diagrams.saturating_add(row[diagrams].as_count().unwrap_or(0));
-            if tally.distinct.is_multiple_of(ROWS_AT_ONCE) {
-                hasher.update(text.as_bytes());
-                text.clear();
-                progress.advance(ROWS_AT_ONCE);
-            }
-            visit(row)
-        })?;
-        let cause = if hasher.update(text.as_bytes()).finalize().to_string() != self.record.digest {
-            "its family, shard and rows do not match its digest"
-        } else if tally != self.record.tally {
-            "its totals do not match its rows"
-        } else if !self.has_its_angle_cases()? {
-            "its angle cases do not match its rows"
-        } else {
-            return Ok(());
-        };
-        Err(self.record.altered(&self.path, cause.into()))
-    }
-
-    fn has_its_angle_cases(&self) -> Result<bool, Error> {
-        let family = &self.record.family;
-        let tours = if *family == Family::jelliss() { self.tours(&Filter::default())? } else { Vec::new() };
-        let expected = angle_cases(family, tours.into_iter().map(|(_, tour)| tour));
-        Ok(sql::stored(&self.connection, "angle_cases", &expected).at(&self.path)? == expected)
-    }
 }

@@ -64,6 +64,10 @@ pub enum Error {
     Disagreement(String),
     #[error("cannot merge: {0}")]
     Parts(String),
+    #[error("cannot merge: {0}")]
+    PartsMissing(String),
+    #[error("a site holds at most {most} tours, and {chosen} are chosen")]
+    TooManyForSite { chosen: u64, most: u64 },
     /// A fault in the user's SQL or filter.
     #[error("{0}")]
     Query(String),

@@ -139,9 +139,9 @@ pub(super) fn tours(
     progress: &dyn Progress,
 ) -> Result<Totals, Error> {
     let mut mender = Mender::of_tours(connection, path)?;
-    // With required ends, two rows may share an id.
+    // With required ends or moves, two rows may share an id.
     let marks = ["cells", "id"].map(column_of);
-    let marks = &marks[..1 + usize::from(contents.family.ends().are_free())];
+    let marks = &marks[..1 + usize::from(!contents.family.is_pinned())];
     let mut strays = Strays { marks, numbers: Vec::new(), by_mark: HashMap::new() };
     let mut wrong = Vec::new();
     let totals = compare::differences(connection, path, contents, progress, |difference| {

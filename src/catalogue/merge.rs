@@ -5,9 +5,10 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use super::capacity::Capacity;
 use super::columns::column_of;
-use super::contents::{Contents, Recorder, append};
-use super::room::Room;
+use super::contents::{Contents, append};
+use super::recorder::Recorder;
 use super::{Catalogue, Error, Record, store};
 use crate::enumerate::{Search, Shard};
 use crate::progress::Progress;
@@ -21,7 +22,7 @@ pub fn merge(parts: &[PathBuf], path: &Path, progress: &dyn Progress) -> Result<
     Search::fits(family.board())?;
     store::check_destination(path, family, Shard::WHOLE)?;
     let tours = records.iter().fold(0u64, |sum, record| sum.saturating_add(record.tally.distinct));
-    Room::new(family, Some(path)).check(tours as f64, 1.0)?;
+    Capacity::new(family, Some(path)).check(tours as f64, 1.0)?;
 
     progress.begin("reading", tours);
     let all = Mutex::new(Vec::new());
@@ -75,12 +76,12 @@ fn check_parts<'a>(parts: &[PathBuf], records: &'a [Record]) -> Result<&'a Recor
         .collect();
     match missing.len() {
         0 => Ok(first),
-        1 => refuse(format!("part {0} is missing: build it with --shard {0}", missing[0])),
-        count => refuse(format!(
-            "{count} parts are missing: build {}{} with --shard",
+        1 => Err(Error::PartsMissing(format!("part {} is missing", missing[0]))),
+        count => Err(Error::PartsMissing(format!(
+            "{count} parts are missing ({}{})",
             join(missing.iter().take(20), ", "),
             if count > 20 { " and more" } else { "" }
-        )),
+        ))),
     }
 }
 

@@ -1,6 +1,7 @@
 //! A family's tours in one SQLite file: the pipeline that writes it, and the ways to read it.
 
 mod build;
+mod capacity;
 mod columns;
 mod compare;
 mod contents;
@@ -9,12 +10,13 @@ mod error;
 mod file;
 mod filter;
 mod functions;
+mod intact;
 mod label;
 mod mend;
 mod merge;
 mod query;
 mod record;
-mod room;
+mod recorder;
 mod rows;
 mod schema;
 mod sql;

@@ -53,7 +53,7 @@ impl Record {
     }
 
     pub(super) fn to_table(&self) -> Table {
-        let family = self.family.fields().map(|(name, value)| (name, value.into()));
+        let [family @ .., with, without] = self.family.fields().map(|(name, value)| (name, value.into()));
         let rest = [
             ("shard", Value::text(self.shard)),
             ("complete", self.is_complete().into()),
@@ -62,6 +62,8 @@ impl Record {
             ("distinct_tours", self.tally.distinct.into()),
             ("diagrams", self.tally.diagrams.into()),
             ("digest", Value::text(&self.digest)),
+            with,
+            without,
         ];
         let (names, values): (Vec<_>, Vec<_>) =
             [("family", Value::text(&self.family))].into_iter().chain(family).chain(rest).unzip();

@@ -29,6 +29,17 @@ pub(super) fn migrate(connection: &Connection, from: u32, to: u32) -> rusqlite::
     })
 }
 
+/// An empty catalogue of a format.
+fn model(format: u32) -> rusqlite::Result<Connection> {
+    let model = Connection::open_in_memory()?;
+    migrate(&model, 0, format).map(|()| model)
+}
+
+/// How many columns one of our tables has in a format.
+pub(super) fn width(table: &str, format: u32) -> rusqlite::Result<usize> {
+    Ok(Declaration::all(&model(format)?, table)?.len())
+}
+
 /// The format whose objects are most like the file's.
 pub(super) fn nearest_format(connection: &Connection) -> rusqlite::Result<u32> {
     let distance = |format| Ok((departures(connection, format)?.len(), format));
@@ -86,8 +97,7 @@ pub(super) struct Object {
 
 /// The objects in which the file departs from a format. Users may add columns to a table.
 pub(super) fn departures(connection: &Connection, format: u32) -> rusqlite::Result<Vec<Object>> {
-    let model = Connection::open_in_memory()?;
-    migrate(&model, 0, format)?;
+    let model = model(format)?;
     let mut objects = model.prepare(
         "SELECT type, name, sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY type != 'table'",
     )?;

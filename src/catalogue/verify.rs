@@ -2,8 +2,9 @@
 
 use super::columns::{self, COLUMNS};
 use super::compare::{self, Difference};
-use super::contents::{Contents, Recorder};
+use super::contents::Contents;
 use super::error::{At, Error};
+use super::recorder::Recorder;
 use super::{Catalogue, FORMAT, Record, build, schema, sql};
 use crate::enumerate::Search;
 use crate::progress::Progress;
@@ -96,11 +97,15 @@ impl Catalogue {
         };
         // Another version may word its definitions otherwise.
         let is_ours = record.program_version == crate::VERSION && self.format == FORMAT;
-        for right in contents
+        for mut right in contents
             .small_tables(&totals, &fresh)
-            .iter()
+            .into_iter()
             .filter(|right| is_ours || right.name != "column_definitions")
         {
+            // An older format has only the first columns.
+            let width = schema::width(right.name, self.format).at(path)?;
+            right.table.columns.truncate(width);
+            right.table.rows.iter_mut().for_each(|row| row.truncate(width));
             for (departure, detail) in
                 differences(&sql::stored(connection, right.name, &right.table).at(path)?, &right.table)
             {

@@ -88,7 +88,7 @@ impl Classifier {
     pub fn new(family: &Family) -> Self {
         let canonicaliser = Canonicaliser::new(&family.whole(family.kind()));
         Self {
-            family_order: canonicaliser.group().iter().filter(|&&g| family.keeps_ends(g)).count(),
+            family_order: canonicaliser.group().iter().filter(|&&g| family.is_kept_by(g)).count(),
             canonicaliser,
             ids: IdScheme::new(family),
             nets: Nets::of(family),
@@ -113,11 +113,7 @@ impl Classifier {
 
     /// The same for a tour that is in its family's canonical form, and prints as `cells`.
     pub(crate) fn classify_canonical(&mut self, tour: &Tour, cells: &str) -> Properties {
-        if self.family.ends().are_free() {
-            self.properties(tour, self.ids.id(cells))
-        } else {
-            self.classify(tour)
-        }
+        if !self.family.is_pinned() { self.properties(tour, self.ids.id(cells)) } else { self.classify(tour) }
     }
 
     fn properties(&mut self, tour: &Tour, id: Id) -> Properties {
@@ -132,7 +128,7 @@ impl Classifier {
         Properties {
             id,
             symmetry_type: SymmetryType::of(tour, &fixed_by),
-            diagrams: self.family_order / fixed_by.iter().filter(|&&g| self.family.keeps_ends(g)).count(),
+            diagrams: self.family_order / fixed_by.iter().filter(|&&g| self.family.is_kept_by(g)).count(),
             fixed_by,
             slants: self.nets.map(|nets| nets.slants(tour)),
             angles: self.nets.and_then(|_| AngleCode::of(tour)),

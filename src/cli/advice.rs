@@ -2,10 +2,16 @@
 
 use std::path::Path;
 
-use crate::catalogue;
-use crate::construct::solve::SolveError;
-use crate::enumerate::{self, Shard};
-use crate::family::Family;
+use tourcat::catalogue;
+use tourcat::construct::link::LinkError;
+use tourcat::construct::magic::MagicError;
+use tourcat::construct::solve::SolveError;
+use tourcat::count::CountError;
+use tourcat::draw::DrawError;
+use tourcat::enumerate::{self, Shard};
+use tourcat::family::{Family, FamilyError};
+use tourcat::notation::Misreading;
+use tourcat::words::join;
 
 /// What to do about an error, if its message does not say.
 pub fn about(error: &anyhow::Error) -> Option<String> {
@@ -25,6 +31,24 @@ pub fn about(error: &anyhow::Error) -> Option<String> {
             "use `tourcat count` for totals, `tourcat enumerate` to stream them, or --symmetric or --shard for a part"
         }
         Some(TooManyCells(_)) => BEYOND_SEARCH,
+        Some(PartsMissing(_)) => "`tourcat build --shard` makes a part",
+        Some(TooManyForSite { .. }) => "narrow them with --symmetry, --slants, --angles, --where or --limit",
+        _ if let Some(error) = error.downcast_ref() => about_count(error)?,
+        _ if let Some(error) = error.downcast_ref() => match error {
+            FamilyError::EndsNeedOpen => "use --kind open with --from and --to",
+            FamilyError::SameEnds(_) => "for a circuit use --kind closed",
+            FamilyError::PatternNeedsPseudo => "use --kind pseudo, the knight and no --wrap",
+            _ => return None,
+        },
+        _ if let Some(error) = error.downcast_ref() => match error {
+            LinkError::TooManyToCount => "list some with --limit instead",
+            LinkError::TooManyDeletions(_) => "add --symmetric half-turn",
+            _ => return None,
+        },
+        _ if matches!(error.downcast_ref(), Some(MagicError::TooMany)) => {
+            "give --piece, or --step and --sidestep"
+        }
+        _ if matches!(error.downcast_ref(), Some(DrawError::RingNeedsCylinder)) => "add --wrap cylinder",
         _ if matches!(error.downcast_ref(), Some(SolveError::NeedsSearch(_))) => {
             "without --symmetric, a closed or open tour of a far larger board can be found"
         }
@@ -32,6 +56,31 @@ pub fn about(error: &anyhow::Error) -> Option<String> {
         _ => return None,
     };
     Some(advice.to_owned())
+}
+
+fn about_count(error: &CountError) -> Option<&'static str> {
+    match error {
+        CountError::Memory { .. } => Some("see --memory"),
+        CountError::SlowSearch(_) => Some("see --memory, or wait for --method search"),
+        CountError::Distinct(_) => Some("leave out --distinct"),
+        CountError::SweepCannotRequire => Some("use --method search"),
+        CountError::NoStarts => Some("give --kind open, and no --from"),
+        _ => None,
+    }
+}
+
+/// Why some text is not a tour, with the option that would settle it.
+pub fn misreading(fault: &Misreading) -> String {
+    match fault {
+        Misreading::NoSize(_) => format!("{fault}: give the size with --board"),
+        Misreading::Blank(cell) => format!("{fault}: if it is a hole, give --holes {cell}"),
+        Misreading::FromZero(_, cell) => format!("{fault}: if 0 marks a hole, give --holes {cell}"),
+        Misreading::Ambiguous(ways) => {
+            let options = ways.iter().map(|(notation, size)| format!("--notation {notation} --board {size}"));
+            format!("{fault}: choose with {}", join(options, " or "))
+        }
+        _ => fault.to_string(),
+    }
 }
 
 /// The command that builds a shard of a family at `path`.

@@ -1,14 +1,15 @@
 use std::io::Write;
 
 use super::Status;
+use super::keyword::keyword;
 use super::options::{Database, FamilyOptions, explain_if_empty};
 use super::terminal::{Bar, note};
-use crate::catalogue::{Build, Catalogue, Method};
-use crate::check;
-use crate::enumerate::Shard;
-use crate::output::Output;
-use crate::table::printable;
-use crate::words::{join, plural};
+use tourcat::catalogue::{Build, Catalogue, Method};
+use tourcat::check;
+use tourcat::enumerate::Shard;
+use tourcat::output::Output;
+use tourcat::table::printable;
+use tourcat::words::{join, plural};
 
 /// Build a catalogue, and check it against the published totals
 ///
@@ -20,7 +21,7 @@ pub struct Args {
     database: Database,
 
     /// Use just this method [default: for closed 6x6, angles and slants, checked by a count; otherwise search]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Method>())]
     method: Option<Method>,
 
     /// Build only part I of N, from 0, for `tourcat merge`

@@ -1,16 +1,17 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::graph::GraphOption;
+use super::keyword::{self, keyword};
 use super::options::{Destination, TourOptions, explain_if_empty};
 use super::terminal::{Bar, note};
 use super::{Status, usage};
-use crate::board::Size;
-use crate::count::{By, Class, Counter, Method};
-use crate::family::{Family, Kind};
-use crate::table::{Format, Table, Value};
+use tourcat::board::Size;
+use tourcat::count::{By, Class, Counter, Method};
+use tourcat::family::{Family, Kind};
+use tourcat::table::{Format, Table, Value};
 
 /// Count a family's tours exactly, without listing them
 #[derive(Debug, clap::Args)]
@@ -19,15 +20,15 @@ use crate::table::{Format, Table, Value};
 )]
 pub struct Args {
     /// Also count the distinct tours
-    #[arg(long, conflicts_with = "by")]
+    #[arg(long, conflicts_with_all = ["by", "graph"])]
     distinct: bool,
 
     /// Make a census of the diagrams
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, conflicts_with = "graph", value_parser = keyword::<By>())]
     by: Option<By>,
 
     /// Use this method [default: whichever looks quicker]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Method>())]
     method: Option<Method>,
 
     /// The most memory to use, as in 500M or 4G [default: 70% of what is free]
@@ -47,6 +48,9 @@ pub struct Args {
 
     #[command(flatten)]
     tours: TourOptions,
+
+    #[command(flatten)]
+    graph: GraphOption,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +62,7 @@ enum Layout {
 fn layouts() -> impl TypedValueParser<Value = Layout> {
     let bfile = PossibleValue::new("bfile")
         .help("An OEIS b-file of a range of boards: diagrams, or distinct tours with --distinct");
-    let names = Format::ALL.iter().filter_map(Format::to_possible_value).chain([bfile]);
+    let names = keyword::values::<Format>().chain([bfile]);
     PossibleValuesParser::new(names).map(|name| name.parse().map_or(Layout::BFile, Layout::Table))
 }
 
@@ -110,6 +114,21 @@ fn memory(text: &str) -> Result<u64, String> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
+        if matches!(self.format, Layout::BFile) && (self.by.is_some() || self.board.is_none()) {
+            return usage(
+                "a b-file is a sequence of totals: give a range such as --board 3x1..100, and no --by",
+            );
+        }
+        if let Layout::Table(format) = self.format
+            && let Some(tours) = self.graph.family(&self.tours)?
+        {
+            return self.destination.write(|out| {
+                let count = tours.count(&self.counter(&Bar::new()))?;
+                Table::new(["diagrams", "directed"], [[count.diagrams.into(), count.directed.into()]])
+                    .write(format, out)?;
+                Ok(Status::Done)
+            });
+        }
         let sizes = self
             .board
             .as_ref()
@@ -117,11 +136,6 @@ impl Args {
         let usual = if self.by == Some(By::Start) { Kind::Open } else { Kind::Closed };
         let families: Vec<Family> =
             sizes.into_iter().map(|size| self.tours.family(size, usual)).collect::<Result<_, _>>()?;
-        if matches!(self.format, Layout::BFile) && (self.by.is_some() || self.board.is_none()) {
-            return usage(
-                "a b-file is a sequence of totals: give a range such as --board 3x1..100, and no --by",
-            );
-        }
         if self.by.is_some() && families.len() > 1 {
             return usage("a census is of one board: give --by without a range");
         }
@@ -163,9 +177,14 @@ impl Args {
         }
     }
 
+    fn counter<'a>(&self, progress: &'a Bar) -> Counter<'a> {
+        let memory = self.memory.unwrap_or_else(tourcat::machine::spare_memory);
+        Counter { method: self.method, memory, distinct: self.distinct, progress }
+    }
+
     fn table(&self, families: &[Family]) -> anyhow::Result<Table> {
-        let (progress, memory) = (&Bar::new(), self.memory.unwrap_or_else(crate::machine::spare_memory));
-        let counter = Counter { method: self.method, memory, distinct: self.distinct, progress };
+        let bar = Bar::new();
+        let counter = self.counter(&bar);
         if let Some(by) = self.by {
             let class = |class: Class| match class {
                 Class::Slants(slants) => slants.into(),

@@ -1,13 +1,17 @@
+use std::fmt::Display;
 use std::io::IsTerminal;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use super::graph::GraphOption;
+use super::keyword::keyword;
 use super::options::{Destination, FamilyOptions, explain_if_empty};
 use super::terminal::{Bar, note};
 use super::{Status, usage};
-use crate::enumerate::{Listing, Search, Shard, Tally};
-use crate::progress::Progress;
-use crate::table::{Format, Table};
+use tourcat::enumerate::{Listing, Search, Shard, Tally};
+use tourcat::network::Tours;
+use tourcat::progress::Progress;
+use tourcat::table::{Format, Table};
 
 /// Stream a family's distinct tours, one a line, without storing them
 #[derive(Debug, clap::Args)]
@@ -32,7 +36,7 @@ pub struct Args {
     shard: Option<Shard>,
 
     /// How to write the totals [default: table]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Format>())]
     format: Option<Format>,
 
     #[command(flatten)]
@@ -40,6 +44,9 @@ pub struct Args {
 
     #[command(flatten)]
     family: FamilyOptions,
+
+    #[command(flatten)]
+    graph: GraphOption,
 }
 
 impl Args {
@@ -47,7 +54,11 @@ impl Args {
         if self.format.is_some() && !self.count {
             return usage("--format is for the totals of --count: tours are always printed one a line");
         }
-        let (family, shard) = (self.family.family()?, self.shard.unwrap_or(Shard::WHOLE));
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        if let Some(tours) = self.graph.family(&self.family.tours)? {
+            return self.on_graph(&tours, shard);
+        }
+        let family = self.family.family()?;
         let search = family
             .obstruction()
             .is_none()
@@ -55,9 +66,7 @@ impl Args {
             .transpose()?
             .map(|search| search.shard(shard));
         explain_if_empty(&family);
-        if shard != Shard::WHOLE {
-            note!("Note: this is partial. It is only part {shard} of the {family}.");
-        }
+        note_if_partial(shard, &family);
         self.destination.write(|out| {
             if self.count {
                 let Tally { distinct, diagrams } =
@@ -65,20 +74,38 @@ impl Args {
                 Table::new(["diagrams", "distinct_tours"], [[diagrams.into(), distinct.into()]])
                     .write(self.format.unwrap_or_default(), out)?;
             } else if let Some(search) = search {
-                // A bar would be torn by lines on the same terminal, and cannot know where a limit falls.
-                let quiet = self.limit.is_some()
-                    || (self.destination.output.is_none() && std::io::stdout().is_terminal());
-                let progress: Box<dyn Progress> =
-                    if quiet { Box::new(Vigil::new()) } else { Box::new(Bar::new()) };
-                search.write(
-                    if self.diagrams { Listing::Diagrams } else { Listing::Distinct },
-                    self.limit,
-                    out,
-                    &*progress,
-                )?;
+                let listing = if self.diagrams { Listing::Diagrams } else { Listing::Distinct };
+                search.write(listing, self.limit, out, &*self.progress())?;
             }
             Ok(Status::Done)
         })
+    }
+
+    fn on_graph(&self, tours: &Tours, shard: Shard) -> anyhow::Result<Status> {
+        let search = tours.search(shard)?;
+        note_if_partial(shard, tours);
+        self.destination.write(|out| {
+            if self.count {
+                let diagrams = search.count(&Bar::new());
+                Table::new(["diagrams"], [[diagrams.into()]]).write(self.format.unwrap_or_default(), out)?;
+            } else {
+                search.write(self.limit, out, &*self.progress())?;
+            }
+            Ok(Status::Done)
+        })
+    }
+
+    /// A bar would be torn by lines on the same terminal, and cannot know where a limit falls.
+    fn progress(&self) -> Box<dyn Progress> {
+        let quiet =
+            self.limit.is_some() || (self.destination.output.is_none() && std::io::stdout().is_terminal());
+        if quiet { Box::new(Vigil::new()) } else { Box::new(Bar::new()) }
+    }
+}
+
+fn note_if_partial(shard: Shard, family: &impl Display) {
+    if shard != Shard::WHOLE {
+        note!("Note: this is partial. It is only part {shard} of the {family}.");
     }
 }
 

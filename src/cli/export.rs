@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::Status;
 use super::options::Database;
 use super::terminal::{Bar, note};
-use crate::words::join;
+use tourcat::words::join;
 
 /// Write the catalogue as CSV files, with their definitions and checksums
 #[derive(Debug, clap::Args)]
@@ -19,9 +19,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
-        let files = crate::export::export(&self.database.open()?, &self.output, &Bar::new())?;
+        let files = tourcat::export::export(&self.database.open()?, &self.output, &Bar::new())?;
         note!("Wrote to {}: {}.", self.output.display(), join(&files, ", "));
-        if let stale @ [_, ..] = &crate::export::leftovers(&self.output, &files)[..] {
+        if let stale @ [_, ..] = &tourcat::export::leftovers(&self.output, &files)[..] {
             note!("Note: these are there too, but are not of this catalogue: {}.", join(stale, ", "));
         }
         Ok(Status::Done)

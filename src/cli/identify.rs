@@ -5,13 +5,13 @@ use std::sync::Mutex;
 
 use super::options::{Database, ReadingOptions, TableOptions};
 use super::terminal::note;
-use super::{Status, input, usage};
-use crate::catalogue::{self, Catalogue};
-use crate::identify::{Identifier, Identity, Lookup};
-use crate::notation::{Found, Passage, Reader, without_markup};
-use crate::ordered::{self, Outlet};
-use crate::table::{Format, Rows, Table, TableWriter, Value};
-use crate::words::plural;
+use super::{Status, advice, input, usage};
+use tourcat::catalogue::{self, Catalogue};
+use tourcat::identify::{Identifier, Identity, Lookup};
+use tourcat::notation::{Found, Passage, Reader, without_markup};
+use tourcat::ordered::{self, Outlet};
+use tourcat::table::{Format, Rows, Table, TableWriter, Value};
+use tourcat::words::plural;
 
 /// Read tours as people write them, and say what each is
 ///
@@ -51,7 +51,8 @@ impl Args {
         let lookup = self.catalogue()?.map(Lookup::new).map(Mutex::new);
         let clerk = Clerk {
             reader: Reader::new(self.reading.expectation()?),
-            identifier: Identifier::requiring(options.ends(), options.symmetric, options.pattern),
+            identifier: Identifier::requiring(options.ends()?, options.symmetric, options.pattern)
+                .restricted(self.reading.restrictions()?),
             lookup: lookup.as_ref(),
             shown: columns
                 .iter()
@@ -162,7 +163,7 @@ impl Clerk<'_> {
                 Some(*found.lines.start()),
                 found
                     .reading
-                    .map_err(|fault| fault.to_string())
+                    .map_err(|fault| advice::misreading(&fault))
                     .and_then(|reading| self.identifier.identify(reading)),
             )
         };

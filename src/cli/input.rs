@@ -9,9 +9,9 @@ use std::sync::Mutex;
 
 use anyhow::{Context, ensure};
 
-use crate::machine;
-use crate::table::printable;
-use crate::words::bytes;
+use tourcat::machine;
+use tourcat::table::printable;
+use tourcat::words::bytes;
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
@@ -51,7 +51,12 @@ pub fn read_text(path: &Path, limit: u64) -> anyhow::Result<String> {
 
 /// The text of a file of tours. The limit is some five million tours of the chessboard.
 pub fn read_tours(path: &Path) -> anyhow::Result<String> {
-    let text = read_text(path, 1_000_000_000)?;
+    read_lines(path, 1_000_000_000)
+}
+
+/// The text of a file whose lines may end as on old Macs.
+pub fn read_lines(path: &Path, limit: u64) -> anyhow::Result<String> {
+    let text = read_text(path, limit)?;
     Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }
 

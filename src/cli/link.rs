@@ -8,13 +8,13 @@ use super::options::{Database, ReadingOptions, TableOptions};
 use super::source::{Chosen, Source};
 use super::terminal::{Bar, note};
 use super::{Status, usage};
-use crate::board::Cell;
-use crate::catalogue::Filter;
-use crate::construct::link::{self, Cuts, LinkError, Linker, Linking, Seen};
-use crate::family::{Family, Kind};
-use crate::output::Output;
-use crate::progress::Progress;
-use crate::table::{Table, TableWriter, Value};
+use tourcat::board::Cell;
+use tourcat::catalogue::Filter;
+use tourcat::construct::link::{self, Cuts, LinkError, Linker, Linking, Seen};
+use tourcat::family::{Family, Kind};
+use tourcat::output::Output;
+use tourcat::progress::Progress;
+use tourcat::table::{Table, TableWriter, Value};
 
 /// Link a pseudotour's circuits into tours, or close an open tour
 ///
@@ -108,8 +108,8 @@ impl Args {
     /// The tours that are wanted from `one`.
     fn family(&self, one: &Chosen) -> anyhow::Result<Family> {
         let options = &self.reading.family.tours;
-        let kind = options.kind.unwrap_or(if options.ends().are_free() { Kind::Closed } else { Kind::Open });
-        Ok(one.family.whole(kind).with_ends(options.ends())?.with_symmetry(options.symmetric))
+        let family = one.family.whole(options.kind(Kind::Closed)).with_ends(options.ends()?)?;
+        Ok(family.with_restrictions(self.reading.restrictions()?)?.with_symmetry(options.symmetric))
     }
 
     fn cuts(&self) -> Cuts {

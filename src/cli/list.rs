@@ -1,10 +1,10 @@
 use super::options::{Database, FilterOptions, TableOptions};
 use super::terminal::Watched;
 use super::{Status, usage};
-use crate::catalogue::{COLUMNS, Catalogue, identifier};
-use crate::classify::Nets;
-use crate::family::Kind;
-use crate::words::join;
+use tourcat::catalogue::{COLUMNS, Catalogue, identifier};
+use tourcat::classify::Nets;
+use tourcat::family::Kind;
+use tourcat::words::join;
 
 /// List the catalogue's tours, or those with some properties
 #[derive(Debug, clap::Args)]

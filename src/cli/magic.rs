@@ -3,11 +3,11 @@ use std::io::Write;
 use super::options::TableOptions;
 use super::terminal::note;
 use super::{Status, usage};
-use crate::board::{Piece, Size, Step};
-use crate::construct::magic::{Square, Torus};
-use crate::notation::numbered_board;
-use crate::table::{Format, Table, TableWriter, Value};
-use crate::words::join;
+use tourcat::board::{Piece, Size, Step};
+use tourcat::construct::magic::{Square, Torus};
+use tourcat::notation::numbered_board;
+use tourcat::table::{Format, Table, TableWriter, Value};
+use tourcat::words::join;
 
 /// Make magic squares by step-sidestep tours of an odd torus
 ///
@@ -49,7 +49,7 @@ const COLUMNS: [&str; 7] = ["piece", "step", "sidestep", "magic", "sum", "number
 
 fn row(square: &Square) -> [Value<'static>; 7] {
     let magic = square.sums.magic();
-    let sum = (magic >= crate::classify::Magic::Magic).then_some(square.sums.ranks[0]);
+    let sum = (magic >= tourcat::classify::Magic::Magic).then_some(square.sums.ranks[0]);
     let [piece, step, sidestep] =
         [Value::text(square.family.piece()), Value::text(square.step), Value::text(square.sidestep)];
     [

@@ -5,7 +5,7 @@ use clap_complete::{Generator, Shell};
 
 use super::Status;
 use super::terminal::note;
-use crate::output::Output;
+use tourcat::output::Output;
 
 /// Write the man pages and the shell completions
 ///

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::Status;
 use super::options::Database;
 use super::terminal::Bar;
-use crate::catalogue::{self, Catalogue};
+use tourcat::catalogue::{self, Catalogue};
 
 /// Join the parts of a sharded build into one catalogue
 #[derive(Debug, clap::Args)]

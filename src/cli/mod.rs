@@ -6,13 +6,16 @@ mod count;
 mod draw;
 mod enumerate;
 mod export;
+mod graph;
 mod identify;
 mod input;
+mod keyword;
 mod link;
 mod list;
 mod magic;
 mod manual;
 mod merge;
+mod moves;
 mod options;
 mod query;
 mod report;
@@ -30,10 +33,11 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use terminal::note;
 
-use crate::catalogue;
-use crate::construct::solve::SolveError;
-use crate::count::CountError;
-use crate::family::FamilyError;
+use tourcat::catalogue;
+use tourcat::construct::solve::SolveError;
+use tourcat::count::CountError;
+use tourcat::draw::DrawError;
+use tourcat::family::FamilyError;
 
 /// Enumerate, count, catalogue, draw and construct knight's tours.
 ///
@@ -115,8 +119,8 @@ fn usage<T>(message: impl ToString) -> anyhow::Result<T> {
     Err(Usage(message.to_string()).into())
 }
 
-/// The whole command line's definition, from which the reference is made.
-pub fn command() -> clap::Command {
+/// The whole command line's definition, from which the manual is made.
+fn command() -> clap::Command {
     in_full(Cli::command().bin_name("tourcat").disable_help_subcommand(true))
 }
 
@@ -166,6 +170,12 @@ fn status_of(error: &anyhow::Error) -> Status {
             Status::Usage
         }
         _ if matches!(error.downcast_ref(), Some(SolveError::Start(_) | SolveError::Unsuited(_))) => {
+            Status::Usage
+        }
+        _ if error
+            .downcast_ref()
+            .is_some_and(|error| !matches!(error, DrawError::TooLargeFor(_) | DrawError::Memory(_))) =>
+        {
             Status::Usage
         }
         _ if error.is::<Usage>() || error.is::<FamilyError>() => Status::Usage,

@@ -1,19 +1,22 @@
 //! Options that several commands share.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, bail};
 use clap::builder::NonEmptyStringValueParser;
 
+use super::keyword::keyword;
+use super::moves::MoveOptions;
 use super::terminal::note;
 use super::{input, usage};
-use crate::board::{Board, Cell, Piece, Size, Wrap};
-use crate::catalogue::{Catalogue, Filter};
-use crate::classify::{AngleCode, SymmetryClass};
-use crate::family::{Ends, Family, Kind, Pattern, Symmetric};
-use crate::notation::{Expectation, Notation};
-use crate::output::Output;
-use crate::table::Format;
+use tourcat::board::{Board, Cell, Piece, Size, Wrap};
+use tourcat::catalogue::{Catalogue, Filter};
+use tourcat::classify::{AngleCode, SymmetryClass};
+use tourcat::family::{Ends, Family, Kind, Pattern, Restrictions, Symmetric};
+use tourcat::notation::{Expectation, Notation, Unfinished};
+use tourcat::output::Output;
+use tourcat::table::Format;
 
 /// The family options, but for `--board`.
 #[derive(Clone, Debug, clap::Args)]
@@ -27,8 +30,12 @@ pub struct TourOptions {
     #[arg(long, value_name = "FILE", conflicts_with = "board")]
     pub shape: Option<PathBuf>,
 
+    /// The board of that map. A pipe can be read only once, so copies of the options share it.
+    #[arg(skip)]
+    mapped: Arc<OnceLock<Board>>,
+
     /// Which edges are joined [default: flat]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Wrap>())]
     pub wrap: Option<Wrap>,
 
     /// knight, camel, zebra, giraffe, wazir, fers, dabbaba, alfil, king, a leap A,B, or a sum such as wazir+knight [default: knight]
@@ -36,33 +43,38 @@ pub struct TourOptions {
     pub piece: Option<Piece>,
 
     /// The kind of tour [default: closed, unless other options imply another]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Kind>())]
     pub kind: Option<Kind>,
 
     /// The cell at which open tours start
     #[arg(long, value_name = "CELL")]
-    pub from: Option<Cell>,
+    pub from: Option<String>,
 
     /// The cell at which open tours end
     #[arg(long, value_name = "CELL")]
-    pub to: Option<Cell>,
+    pub to: Option<String>,
+
+    #[command(flatten)]
+    pub moves: MoveOptions,
 
     /// Only tours with at least this symmetry
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Symmetric>())]
     pub symmetric: Option<Symmetric>,
 
     /// Only pseudotours of this sort
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Pattern>())]
     pub pattern: Option<Pattern>,
 }
 
 impl TourOptions {
     /// The board of `--shape`, or else one of this size, if there is either.
-    pub fn board(&self, size: Option<Size>) -> anyhow::Result<Option<Board>> {
+    fn board(&self, size: Option<Size>) -> anyhow::Result<Option<Board>> {
         let board = match &self.shape {
+            Some(_) if let Some(board) = self.mapped.get() => Some(board.clone()),
             Some(path) => {
                 let map = input::read_text(path, 4 * Size::MAX_AREA as u64)?;
-                Some(Board::from_shape(&map).with_context(|| input::name(path))?)
+                let board = Board::from_shape(&map).with_context(|| input::name(path))?;
+                Some(self.mapped.get_or_init(|| board).clone())
             }
             None => size.map(Board::rectangle),
         };
@@ -76,25 +88,57 @@ impl TourOptions {
             .transpose()
     }
 
-    pub fn ends(&self) -> Ends {
-        Ends { from: self.from, to: self.to }
+    pub fn has_ends(&self) -> bool {
+        self.from.is_some() || self.to.is_some()
     }
 
-    /// The family on a board of this size, or 6x6, whose kind is `usual` unless the options say otherwise.
-    pub fn family(&self, size: Option<Size>, usual: Kind) -> anyhow::Result<Family> {
-        let board = self.board(size.or(Some(Family::jelliss().board().size())))?.expect("a size was given");
-        let implied = match (self.ends().are_free(), self.pattern) {
-            (false, _) => Kind::Open,
-            (true, Some(_)) => Kind::Pseudo,
-            (true, None) => usual,
-        };
-        let family = Family::new(
-            board,
-            self.piece.clone().unwrap_or_else(Piece::knight),
-            self.kind.unwrap_or(implied),
-        );
-        Ok(family.with_ends(self.ends())?.with_symmetry(self.symmetric).with_pattern(self.pattern)?)
+    pub fn ends(&self) -> anyhow::Result<Ends> {
+        let cell = |name: &Option<String>| name.as_deref().map(str::parse).transpose().or_else(usage);
+        Ok(Ends { from: cell(&self.from)?, to: cell(&self.to)? })
     }
+
+    /// The kind, which is `usual` unless the options say otherwise.
+    pub fn kind(&self, usual: Kind) -> Kind {
+        self.kind.unwrap_or(match (self.has_ends(), self.pattern) {
+            (true, _) => Kind::Open,
+            (false, Some(_)) => Kind::Pseudo,
+            (false, None) => usual,
+        })
+    }
+
+    /// What is known of a tour on a board of this size.
+    fn expectation(&self, size: Option<Size>) -> anyhow::Result<Expectation> {
+        let board = self.board(size)?;
+        Ok(Expectation {
+            size: board.as_ref().map(Board::size),
+            holes: board.map_or_else(|| self.holes.clone(), |board| board.holes().to_vec()),
+            wrap: self.wrap.unwrap_or_default(),
+            piece: self.piece.clone().unwrap_or_else(Piece::knight),
+            kind: self.kind.or(self.has_ends().then_some(Kind::Open)),
+            notation: None,
+        })
+    }
+
+    /// The family on a board of this size, or that of a grid of moves, or 6x6.
+    pub fn family(&self, size: Option<Size>, usual: Kind) -> anyhow::Result<Family> {
+        let expected = self.expectation(size)?;
+        let moves = self.moves.on_board(&expected)?;
+        let shown = moves.iter().find_map(|moves| moves.size);
+        if let Some((shown, size)) = shown.zip(expected.size).filter(|(shown, size)| shown != size) {
+            return usage(format!("the grid of moves is {shown}, and the board is {size}"));
+        }
+        let size = expected.size.or(shown).unwrap_or(Family::jelliss().board().size());
+        let board = Board::rectangle(size).wrapped(expected.wrap).without(expected.holes).or_else(usage)?;
+        let family = Family::new(board, expected.piece, self.kind(usual)).with_ends(self.ends()?)?;
+        Ok(family
+            .with_restrictions(restrictions(moves))?
+            .with_symmetry(self.symmetric)
+            .with_pattern(self.pattern)?)
+    }
+}
+
+fn restrictions([with, without]: &[Unfinished; 2]) -> Restrictions {
+    Restrictions::new(with.moves.clone(), without.moves.clone())
 }
 
 /// Which tours are meant.
@@ -124,22 +168,22 @@ pub struct ReadingOptions {
     pub family: FamilyOptions,
 
     /// How the tours are written [default: whichever way makes a tour]
-    #[arg(long, ignore_case = true, help_heading = "Family")]
+    #[arg(long, ignore_case = true, help_heading = "Family", value_parser = keyword::<Notation>())]
     pub notation: Option<Notation>,
 }
 
 impl ReadingOptions {
     pub fn expectation(&self) -> anyhow::Result<Expectation> {
-        let options = &self.family.tours;
-        let board = options.board(self.family.board)?;
-        Ok(Expectation {
-            size: board.as_ref().map(Board::size),
-            holes: board.map_or_else(|| options.holes.clone(), |board| board.holes().to_vec()),
-            wrap: options.wrap.unwrap_or_default(),
-            piece: options.piece.clone().unwrap_or_else(Piece::knight),
-            kind: options.kind.or((!options.ends().are_free()).then_some(Kind::Open)),
-            notation: self.notation,
-        })
+        Ok(Expectation { notation: self.notation, ..self.family.tours.expectation(self.family.board)? })
+    }
+
+    /// The required and the forbidden moves, as they were written.
+    pub fn moves(&self) -> anyhow::Result<&[Unfinished; 2]> {
+        self.family.tours.moves.on_board(&self.expectation()?)
+    }
+
+    pub fn restrictions(&self) -> anyhow::Result<Restrictions> {
+        self.moves().map(restrictions)
     }
 
     /// Just the options that say what the board and the piece are, and how tours are written.
@@ -148,6 +192,7 @@ impl ReadingOptions {
             kind: None,
             from: None,
             to: None,
+            moves: MoveOptions::default(),
             symmetric: None,
             pattern: None,
             ..self.family.tours.clone()
@@ -234,7 +279,7 @@ impl Destination {
 #[derive(Clone, Debug, clap::Args)]
 pub struct TableOptions {
     /// How to write the table
-    #[arg(long, ignore_case = true, default_value_t)]
+    #[arg(long, ignore_case = true, default_value_t, value_parser = keyword::<Format>())]
     pub format: Format,
 
     #[command(flatten)]
@@ -245,7 +290,7 @@ pub struct TableOptions {
 #[command(next_help_heading = "Filters")]
 pub struct FilterOptions {
     /// Only tours with one of these classes of symmetry
-    #[arg(long, ignore_case = true, value_name = "CLASSES", value_delimiter = ',')]
+    #[arg(long, ignore_case = true, value_name = "CLASSES", value_delimiter = ',', value_parser = keyword::<SymmetryClass>())]
     symmetry: Vec<SymmetryClass>,
 
     /// Only tours with one of these numbers of slants, as in 4,12

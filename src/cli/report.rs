@@ -4,8 +4,8 @@ use std::path::Path;
 use super::Status;
 use super::options::{Database, Destination};
 use super::terminal::note;
-use crate::output::Output;
-use crate::report::report;
+use tourcat::output::Output;
+use tourcat::report::report;
 
 /// Write a report in Markdown that checks the published claims
 ///

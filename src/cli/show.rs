@@ -2,11 +2,11 @@ use std::io::Write;
 
 use super::Status;
 use super::options::{Database, TableOptions};
-use crate::catalogue::Label;
-use crate::classify::{BestMagic, Classifier};
-use crate::notation::numbered_board;
-use crate::published;
-use crate::table::Format;
+use tourcat::catalogue::Label;
+use tourcat::classify::{BestMagic, Classifier};
+use tourcat::notation::numbered_board;
+use tourcat::published;
+use tourcat::table::Format;
 
 /// Show one tour as a numbered board, with its properties
 ///

@@ -9,7 +9,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use super::terminal::note;
-use crate::output;
+use tourcat::output;
 
 /// Whether work is under way that is better undone than cut short.
 static UNDOABLE: AtomicBool = AtomicBool::new(false);

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::Status;
 use super::options::{Database, FilterOptions};
 use super::terminal::note;
-use crate::words::plural;
+use tourcat::words::plural;
 
 /// Write the catalogue as a web page that opens from disk
 #[derive(Debug, clap::Args)]
@@ -22,7 +22,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
-        let tours = crate::site::write(&self.database.open()?, &self.filter.filter(), &self.output)?;
+        let tours = tourcat::site::write(&self.database.open()?, &self.filter.filter(), &self.output)?;
         note!("Wrote {}: open {}.", plural(tours, "tour"), self.output.join("index.html").display());
         Ok(Status::Done)
     }

@@ -1,20 +1,24 @@
+use std::fmt::Display;
 use std::io::Write;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use serde_json::json;
 
+use super::graph::GraphOption;
+use super::keyword::keyword;
 use super::options::{Destination, FamilyOptions};
 use super::terminal::{Bar, note};
 use super::{Status, usage};
-use crate::board::{Cell, Size};
-use crate::construct::solve::{Deadline, Method, Outcome, SolveError, Solver};
-use crate::family::{Family, Kind};
-use crate::notation::{grid, numbered_board};
-use crate::output::Output;
-use crate::table::{Format, Table, Value};
-use crate::tour::Tour;
-use crate::words::{join, keywords};
+use tourcat::board::Size;
+use tourcat::construct::solve::{Deadline, Method, Outcome, Solver};
+use tourcat::family::{Family, Kind};
+use tourcat::network::Tours;
+use tourcat::notation::{grid, numbered_board};
+use tourcat::output::Output;
+use tourcat::table::{Format, Table, Value};
+use tourcat::tour::Tour;
+use tourcat::words::{join, keywords};
 
 keywords! {
     enum Layout {
@@ -38,15 +42,15 @@ keywords! {
 #[command(mut_arg("from", |from| from.help("The cell at which the tour starts, be it open or closed")))]
 pub struct Args {
     /// How to seek the tour
-    #[arg(long, ignore_case = true, default_value = "auto")]
+    #[arg(long, ignore_case = true, default_value = "auto", value_parser = keyword::<Method>())]
     method: Method,
 
     /// Explain each step of the method, on standard error
-    #[arg(long, conflicts_with = "all_starts")]
+    #[arg(long, conflicts_with_all = ["all_starts", "graph"])]
     trace: bool,
 
     /// Try every cell as the start, and map the outcomes
-    #[arg(long, conflicts_with = "from")]
+    #[arg(long, conflicts_with_all = ["from", "graph"])]
     all_starts: bool,
 
     /// Another seed gives another tour
@@ -57,15 +61,18 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     timeout: Duration,
 
-    /// How to write the tour
-    #[arg(long, ignore_case = true, default_value = "grid")]
-    format: Layout,
+    /// How to write the tour [default: grid, or for a graph cells]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Layout>())]
+    format: Option<Layout>,
 
     #[command(flatten)]
     destination: Destination,
 
     #[command(flatten)]
     family: FamilyOptions,
+
+    #[command(flatten)]
+    graph: GraphOption,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -107,8 +114,11 @@ impl FromStart {
 
 impl Args {
     pub fn run(mut self) -> anyhow::Result<Status> {
+        if let Some(tours) = self.graph.tours(&self.family.tours, Kind::Open)? {
+            return self.on_graph(tours);
+        }
         // A closed tour has no ends, but it may be written from any cell.
-        let start = self.family.tours.from;
+        let start = self.family.tours.ends()?.from;
         self.family.tours.from.take_if(|_| self.family.tours.kind == Some(Kind::Closed));
         let chessboard = (self.method == Method::SquaresAndDiamonds).then(|| Size::new(8, 8)).transpose()?;
         let family = self.family.tours.family(self.family.board.or(chessboard), Kind::Open)?;
@@ -118,13 +128,37 @@ impl Args {
         if self.all_starts {
             return self.destination.write(|out| self.map_starts(&family, out));
         }
-        // A destination that cannot be written is refused before the work.
-        drop(self.destination.open()?);
-        match self.solve(&family, start)? {
+        let (&Self { method, seed, trace, .. }, sought) = (&self, family.clone());
+        let seek = move |deadline| {
+            let tell = |line: String| note!("{line}");
+            Ok(Solver { method, seed, deadline, trace: trace.then_some(&tell) }.solve(&sought, start)?)
+        };
+        self.report(&family, self.within_timeout(seek)?, |tour, out| self.write(&family, &tour, out))
+    }
+
+    fn on_graph(&self, tours: Tours) -> anyhow::Result<Status> {
+        if self.method != Method::Auto || self.format == Some(Layout::Grid) {
+            return usage("a graph has no board: leave out --method, and choose --format cells or json");
+        }
+        let (family, kind, seed) =
+            (tours.to_string(), self.family.tours.kind(Kind::Open), self.seed.unwrap_or(0));
+        let outcome = self.within_timeout(move |deadline| Ok(tours.solve(seed, deadline)?))?;
+        self.report(&family, outcome, |tour, out| match self.format {
+            Some(Layout::Json) => writeln!(out, "{}", json!({ "kind": kind.name(), "cells": tour })),
+            _ => writeln!(out, "{tour}"),
+        })
+    }
+
+    /// Writes the tour, or says why there is none.
+    fn report<T>(
+        &self,
+        family: &impl Display,
+        outcome: Outcome<T>,
+        write: impl FnOnce(T, &mut Output) -> std::io::Result<()>,
+    ) -> anyhow::Result<Status> {
+        match outcome {
             Outcome::Found(tour) => {
-                return self
-                    .destination
-                    .write(|out| Ok(self.write(&family, &tour, out).map(|()| Status::Done)?));
+                return self.destination.write(|out| Ok(write(tour, out).map(|()| Status::Done)?));
             }
             Outcome::Impossible(reason) => {
                 note!("impossible: there are no {family}, because {reason}.");
@@ -143,15 +177,15 @@ impl Args {
 
     /// The solver looks at its deadline only between passes over the board, and those of a huge
     /// board take seconds. So it has a thread of its own, which is not waited for.
-    fn solve(&self, family: &Family, start: Option<Cell>) -> Result<Outcome, SolveError> {
-        let (&Self { method, seed, trace, timeout, .. }, family) = (self, family.clone());
-        let ((sender, outcome), _spinner) = (channel(), (!trace).then(|| Bar::spinner("solving")));
-        std::thread::spawn(move || {
-            let tell = |line: String| note!("{line}");
-            let solver =
-                Solver { method, seed, deadline: Deadline::after(timeout), trace: trace.then_some(&tell) };
-            sender.send(solver.solve(&family, start))
-        });
+    fn within_timeout<T: Send + 'static>(
+        &self,
+        seek: impl FnOnce(Deadline) -> anyhow::Result<Outcome<T>> + Send + 'static,
+    ) -> anyhow::Result<Outcome<T>> {
+        // A destination that cannot be written is refused before the work.
+        drop(self.destination.open()?);
+        let ((sender, outcome), timeout) = (channel(), self.timeout);
+        let _spinner = (!self.trace).then(|| Bar::spinner("solving"));
+        std::thread::spawn(move || sender.send(seek(Deadline::after(timeout))));
         match outcome.recv_timeout(timeout) {
             Err(RecvTimeoutError::Timeout) => Ok(Outcome::GaveUp),
             outcome => outcome.expect("the solver does not panic"),
@@ -159,7 +193,7 @@ impl Args {
     }
 
     fn write(&self, family: &Family, tour: &Tour, out: &mut Output) -> std::io::Result<()> {
-        match self.format {
+        match self.format.unwrap_or(Layout::Grid) {
             Layout::Grid => out.write_all(numbered_board(tour).as_bytes()),
             Layout::Cells => writeln!(out, "{tour}"),
             Layout::Json => {
@@ -191,7 +225,7 @@ impl Args {
         let table = Table::new(["start", "outcome"], rows);
         let mark =
             |cell, text: &mut String| text.push(outcomes.get(&cell).map_or('-', |outcome| outcome.mark()));
-        match self.format {
+        match self.format.unwrap_or(Layout::Grid) {
             Layout::Grid => out.write_all(grid(family.board().size(), 1, mark).as_bytes())?,
             Layout::Cells => table.write(Format::Table, out)?,
             Layout::Json => table.write(Format::Json, out)?,

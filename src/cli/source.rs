@@ -1,18 +1,18 @@
 //! Tours that are named on the command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::{anyhow, bail};
 
 use super::options::{Database, ReadingOptions};
-use super::{input, usage};
-use crate::catalogue::{Catalogue, Filter, Label};
-use crate::construct::Classic;
-use crate::family::Family;
-use crate::notation::{Expectation, Reader};
-use crate::tour::Tour;
+use super::{advice, input, usage};
+use tourcat::catalogue::{Catalogue, Filter, Label};
+use tourcat::construct::Classic;
+use tourcat::family::Family;
+use tourcat::notation::{Expectation, Reader};
+use tourcat::tour::Tour;
 
 /// A classic pseudotour's name, a label in the catalogue, or else a file. `./5` is a file.
 #[derive(Clone, Debug)]
@@ -105,6 +105,16 @@ impl Source {
         database: &Database,
         reading: &ReadingOptions,
     ) -> anyhow::Result<Vec<Chosen>> {
+        Self::all_from(sources, database, reading, input::read_tours)
+    }
+
+    /// The same, given a way to get each file's text.
+    pub fn all_from(
+        sources: &[Self],
+        database: &Database,
+        reading: &ReadingOptions,
+        mut text: impl FnMut(&Path) -> anyhow::Result<String>,
+    ) -> anyhow::Result<Vec<Chosen>> {
         let catalogue = sources
             .iter()
             .any(|source| matches!(source, Self::Label(_)))
@@ -132,7 +142,7 @@ impl Source {
                     )?);
                 }
                 Self::File(path) => {
-                    let found = Reader::new(expected.clone()).read_all(&input::read_tours(path)?);
+                    let found = Reader::new(expected.clone()).read_all(&text(path)?);
                     let alone = found.len() == 1;
                     for found in found {
                         let origin = match (alone, path == input::STDIN) {
@@ -140,7 +150,9 @@ impl Source {
                             (false, true) => format!("line {}", found.lines.start()),
                             (false, false) => format!("{}, line {}", input::name(path), found.lines.start()),
                         };
-                        let read = found.reading.with_context(|| format!("{origin} is not a tour"))?;
+                        let read = found.reading.map_err(|fault| {
+                            anyhow!("{origin} is not a tour: {}", advice::misreading(&fault))
+                        })?;
                         chosen.push(Chosen { family: read.family, tour: read.tour, number: None, origin });
                     }
                 }

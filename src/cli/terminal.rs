@@ -9,10 +9,10 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::signals;
-use crate::output::Output;
-use crate::progress::Progress;
-use crate::table::printable;
-use crate::words::join;
+use tourcat::output::Output;
+use tourcat::progress::Progress;
+use tourcat::table::printable;
+use tourcat::words::join;
 
 /// Like `eprintln!`, but it spells out control characters, such as those of a file's name, and
 /// does not panic when standard error is closed.

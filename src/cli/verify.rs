@@ -1,10 +1,10 @@
 use super::options::{Database, TableOptions};
 use super::terminal::{Bar, note};
 use super::{Status, advice, is_closed_pipe};
-use crate::catalogue::{self, Departure, Finding};
-use crate::check;
-use crate::table::{Format, TableWriter, Value};
-use crate::words::plural;
+use tourcat::catalogue::{self, Departure, Finding};
+use tourcat::check;
+use tourcat::table::{Format, TableWriter, Value};
+use tourcat::words::plural;
 
 /// Recompute the catalogue, and name each row that is missing, extra or altered
 #[derive(Debug, clap::Args)]

@@ -20,10 +20,7 @@ pub enum MagicError {
         Torus::MAX_SIDE
     )]
     Board,
-    #[error(
-        "a torus of side over {} has too many squares to list: give --piece, or --step and --sidestep",
-        Torus::MAX_LISTED_SIDE
-    )]
+    #[error("a torus of side over {} has too many squares to list", Torus::MAX_LISTED_SIDE)]
     TooMany,
     #[error("this step and sidestep make no tour: both are blocked after {0} cells")]
     Blocked(usize),

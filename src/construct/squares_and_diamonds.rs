@@ -80,6 +80,7 @@ impl Solution {
 pub fn suits(family: &Family) -> bool {
     family.kind() != Kind::Pseudo
         && family.symmetric().is_none()
+        && family.restrictions().is_empty()
         && family.whole(family.kind()) == Family::knight(CHESSBOARD, family.kind())
 }
 

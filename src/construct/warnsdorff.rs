@@ -1,10 +1,9 @@
-//! Warnsdorff's rule: always move to the cell with the fewest onward moves.
+//! Warnsdorff's rule: always move to the cell with the fewest onward moves, unless a move is required.
 
-use super::validated;
 use crate::board::Cell;
-use crate::family::{Family, Kind};
+use crate::family::Family;
 use crate::random::Random;
-use crate::tour::Tour;
+use crate::tour::{Membership, Tour};
 
 /// What settles a tie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +41,9 @@ impl Failure {
                 format!("it comes to a dead end at {last}, after {} of {} cells", self.path.len(), self.cells)
             }
             last => {
-                format!("it visits every cell, but stops at {last}, which is not where this tour must end")
+                format!(
+                    "it visits every cell, but stops at {last}, without the last cell or the moves that this tour must have"
+                )
             }
         }
     }
@@ -57,17 +58,26 @@ pub fn follow(
 ) -> Result<Tour, Failure> {
     let (board, piece, size) = (family.board(), family.piece(), family.board().size());
     let mut random = if let TieBreak::Random(seed) = ties { Some(Random::new(seed)) } else { None };
+    let restrictions = family.restrictions();
+    let neighbours = |cell: Cell| {
+        let mut neighbours = board.neighbours(piece, cell);
+        neighbours.retain(|&next| restrictions.allow([cell, next]));
+        neighbours
+    };
     let mut onward = vec![0u8; size.area()];
-    board.cells().for_each(|cell| onward[size.index(cell)] = board.neighbours(piece, cell).len() as u8);
+    board.cells().for_each(|cell| onward[size.index(cell)] = neighbours(cell).len() as u8);
     let (mut visited, mut path, mut candidates) = (vec![false; size.area()], vec![start], Vec::new());
     while let Some(&at) = path.last() {
         visited[size.index(at)] = true;
         candidates.clear();
-        for next in board.neighbours(piece, at) {
+        for next in neighbours(at) {
             onward[size.index(next)] -= 1;
             candidates.extend(
                 (!visited[size.index(next)]).then_some((next, usize::from(onward[size.index(next)]))),
             );
+        }
+        if let Some(&due) = candidates.iter().find(|&&(next, _)| restrictions.require([at, next])) {
+            candidates = vec![due];
         }
         let nearness = |cell: Cell| {
             let square = |line: u16, side: u16| (2 * u64::from(line) + 1).abs_diff(side.into()).pow(2);
@@ -82,15 +92,9 @@ pub fn follow(
         }
         path.push(chosen);
     }
-    let last = path[path.len() - 1];
-    let ends_well = match family.kind() {
-        Kind::Closed => path.len() > 2 && board.step_between(piece, last, start).is_some(),
-        Kind::Open => family.ends().to.is_none_or(|to| to == last),
-        Kind::Pseudo => false,
-    };
-    if ends_well && path.len() == board.cell_count() {
-        Ok(validated(family, [path]))
-    } else {
-        Err(Failure { path, cells: board.cell_count() })
-    }
+    let is_whole = path.len() == board.cell_count();
+    let tour = is_whole.then(|| Tour::new(family, [path.iter().copied()]).ok()).flatten();
+    let is_forwards = family.ends().allow(start, path[path.len() - 1]);
+    tour.filter(|tour| is_forwards && Membership::new(family).admits(tour))
+        .ok_or(Failure { path, cells: board.cell_count() })
 }

@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use num_bigint::{BigInt, BigUint};
 
 use crate::board::{Group, Symmetry};
-use crate::family::{Colours, Family, Kind};
+use crate::family::{Family, Kind};
+use crate::graph::Colours;
 
 /// Inclusion and exclusion takes a term for each set of positions. A flat board has at most seven.
 const MOST_POSITIONS: usize = 7;
@@ -18,7 +19,7 @@ pub fn has_formula(family: &Family) -> bool {
     let positions = family.subgroups();
     family.pattern().is_none()
         && positions.len() <= MOST_POSITIONS
-        && positions.iter().flatten().all(|&g| family.keeps_ends(g))
+        && positions.iter().flatten().all(|&g| family.is_kept_by(g))
 }
 
 /// The diagrams that one subgroup fixes, whatever other symmetry they have, and what they count for.
@@ -40,7 +41,7 @@ impl Formula {
     /// The formula for the diagrams of a family that [`has_formula`], and perhaps its `distinct` tours.
     pub fn new(family: &Family, distinct: bool) -> Self {
         let (group, positions) = (family.symmetries(), family.subgroups());
-        let colours = Colours::new(family.board(), family.piece());
+        let colours = Colours::new(family);
         let is_possible = |&g: &Symmetry| g.is_identity() || family.may_be_fixed_by(g, &colours);
         let mut classes = if distinct { classes(&group) } else { vec![(group[0], 1)] };
         classes.retain(|(g, _)| is_possible(g));

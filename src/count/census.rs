@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::graph::Weight;
-use super::sweep::Census;
 use crate::board::{Cell, Symmetry};
 use crate::classify::{AngleCode, Nets, centre_cells};
 use crate::family::Family;
+use crate::graph::Weight;
+use crate::sweep::Census;
 use crate::words::keywords;
 
 keywords! {

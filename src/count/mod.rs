@@ -2,10 +2,8 @@
 
 mod burnside;
 mod census;
-mod graph;
-mod quotient;
 mod strategy;
-mod sweep;
+mod sweeping;
 
 use std::collections::BTreeMap;
 
@@ -18,6 +16,7 @@ use strategy::{Question, Way};
 use crate::enumerate::{Search, TooManyCells};
 use crate::family::{Ends, Family, Kind};
 use crate::progress::Progress;
+use crate::search::Backtrack;
 use crate::words::{bytes, keywords, roughly};
 
 keywords! {
@@ -34,23 +33,29 @@ keywords! {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum CountError {
-    #[error("the {family} are beyond reach: a sweep may use {} (see --memory), and needs more; it was given up at {}", bytes(*allowed as f64), bytes(*needed))]
+    #[error("the {family} are beyond reach: a sweep may use {}, and needs more; it was given up at {}", bytes(*allowed as f64), bytes(*needed))]
     Memory { family: String, needed: f64, allowed: u64 },
-    #[error("{0}; --method search needs little memory, but would take hours")]
+    #[error("{0}; a search needs little memory, but would take hours")]
     SlowSearch(Box<Self>),
-    #[error("the {0} are beyond reach: the board is too wide for a sweep with this piece")]
+    #[error("the {0} are beyond reach: the frontier of a sweep would be too wide")]
     TooWide(String),
     #[error("the {family} are beyond reach: a search would examine about {} partial tours", roughly(*nodes))]
     TooLong { family: String, nodes: f64 },
     #[error("these tours can only be counted by a search, which takes up to {} cells", Search::MAX_CELLS)]
     TooManyCells(TooManyCells),
-    #[error("leave out --distinct, which needs the symmetric tours: {0}")]
+    #[error(
+        "the search takes graphs of up to {} vertices and {} edges",
+        Backtrack::MAX_VERTICES,
+        Backtrack::MAX_EDGES
+    )]
+    GraphTooLarge,
+    #[error("the distinct tours need the symmetric ones: {0}")]
     Distinct(Box<Self>),
-    #[error("a sweep cannot require this symmetry or pattern here: use --method search")]
+    #[error("a sweep cannot require this symmetry or pattern here")]
     SweepCannotRequire,
     #[error("only knight's tours of a flat board with both sides even have {0}")]
     NoNets(By),
-    #[error("a census by start needs --kind open, and no --from")]
+    #[error("a census by start needs open tours with no required start")]
     NoStarts,
 }
 
@@ -73,9 +78,13 @@ pub struct Count {
 }
 
 impl Count {
-    fn new(family: &Family, diagrams: BigUint, distinct: Option<BigUint>) -> Self {
-        let directions = if family.ends().are_free() && family.board().cell_count() > 1 { 2u8 } else { 1 };
-        Self { directed: (family.kind() != Kind::Pseudo).then(|| &diagrams * directions), diagrams, distinct }
+    /// `is_reversible` says whether a tour has two directions: it has moves, and no required end.
+    pub(crate) fn new(kind: Kind, is_reversible: bool, diagrams: BigUint, distinct: Option<BigUint>) -> Self {
+        Self {
+            directed: (kind != Kind::Pseudo).then(|| &diagrams << u8::from(is_reversible)),
+            diagrams,
+            distinct,
+        }
     }
 }
 
@@ -117,7 +126,10 @@ impl Counter<'_> {
     pub fn count_all(&self, families: &[Family]) -> Result<Vec<Count>, CountError> {
         let mut counts = vec![None; families.len()];
         let mut known = |place: usize, [diagrams, distinct]: [BigUint; 2]| {
-            counts[place] = Some(Count::new(&families[place], diagrams, self.distinct.then_some(distinct)));
+            let family = &families[place];
+            let is_reversible = family.ends().are_free() && family.board().cell_count() > 1;
+            counts[place] =
+                Some(Count::new(family.kind(), is_reversible, diagrams, self.distinct.then_some(distinct)));
         };
         let tally = |search: &Search| {
             let tally = search.count(self.progress);
@@ -229,15 +241,15 @@ impl Counter<'_> {
             self.admit(family)?;
         }
         let (board, group) = (family.board(), family.symmetries());
-        let leader = |cell| group.iter().map(|g| g.apply(cell)).min().unwrap_or(cell);
+        let representative = |cell| group.iter().map(|g| g.apply(cell)).min().unwrap_or(cell);
         let starts = || board.cells().filter(|&cell| Some(cell) != to || board.cell_count() == 1);
-        let leaders: Vec<_> = starts().filter(|&cell| leader(cell) == cell).collect();
+        let representatives: Vec<_> = starts().filter(|&cell| representative(cell) == cell).collect();
         let mut counts = BTreeMap::new();
-        for start in leaders {
+        for start in representatives {
             let from_there =
                 family.clone().with_ends(Ends { from: Some(start), to }).map_err(|_| CountError::NoStarts)?;
             counts.insert(start, Self { distinct: false, ..*self }.count(&from_there)?.diagrams);
         }
-        Ok(starts().map(|cell| (Class::Start(cell), counts[&leader(cell)].clone())).collect())
+        Ok(starts().map(|cell| (Class::Start(cell), counts[&representative(cell)].clone())).collect())
     }
 }

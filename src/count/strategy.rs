@@ -1,14 +1,19 @@
 //! Chooses between a sweep and a search for each thing that is to be counted, and runs it.
 
+use std::fmt::Display;
 use std::ops::ControlFlow;
 
+use num_bigint::BigUint;
+
 use super::census::Scale;
-use super::graph::{Graph, Weight};
-use super::sweep::{self, Budget, Census, Circuits, Overrun, Schedule, Weights};
-use super::{CountError, Counter, Method, quotient};
-use crate::board::{Cell, Group};
-use crate::enumerate::{Encoder, Search};
+use super::sweeping::{self, Part, Sweepable};
+use super::{CountError, Counter, Method};
+use crate::board::{Cell, Group, Symmetry};
+use crate::enumerate::{Collector, Estimate, Search, Shard};
 use crate::family::{Family, Kind};
+use crate::graph::{Adjacency, Graph, Weight};
+use crate::search::{Backtrack, Problem};
+use crate::sweep::{self, Budget, Census, Overrun, Weights, quotient};
 
 /// A search examines about this many of its estimated nodes in a second.
 const NODES_A_SECOND: f64 = 5e7;
@@ -16,8 +21,6 @@ const NODES_A_SECOND: f64 = 5e7;
 const LONGEST_SEARCH_SECONDS: f64 = 24.0 * 3600.0;
 /// Nor one longer than this for want of memory, with which a sweep might take seconds.
 const LONGEST_STAND_IN_SECONDS: f64 = 3600.0;
-/// A sweep this narrow is never slow, so no search is surveyed.
-const NARROW: usize = 12;
 
 /// Some diagrams to be counted. The family's own required symmetry plays no part.
 #[derive(Clone, Copy)]
@@ -28,11 +31,47 @@ pub enum Question<'a> {
     Fixed(&'a Family, &'a Group),
 }
 
-/// One graph to sweep, and how its circuits go into the answer to a question.
-struct Part {
-    graph: Graph,
-    /// Only the circuits of this weight count, and they count as of weight 0.
-    only: Option<Weight>,
+impl Sweepable for Question<'_> {
+    fn kind(&self) -> Kind {
+        self.family().kind()
+    }
+
+    /// For one that [can be swept](Self::can_be_swept).
+    fn parts(&self) -> Vec<Part> {
+        let compiled = self.family().compile();
+        let along_lines = |group: &[Symmetry]| {
+            let keeping = group.iter().copied().filter(|&g| !g.is_identity() && compiled.keeps_lines(g));
+            keeping.map(|g| compiled.permutation(g)).collect()
+        };
+        match *self {
+            Self::All(family, None) => {
+                let symmetries = along_lines(&family.symmetries());
+                vec![Part::whole(compiled.graph, symmetries)]
+            }
+            Self::All(family, Some(scale)) => {
+                let graph =
+                    compiled.graph.clone().weighted(|edge| scale.weight(edge.map(|end| compiled.cell(end))));
+                vec![Part::whole(graph, along_lines(&scale.symmetries(family)))]
+            }
+            Self::Fixed(_, members) => {
+                let graphs = members
+                    .generator()
+                    .into_iter()
+                    .flat_map(|g| quotient::graphs(&compiled.graph, &compiled.permutation(g)));
+                graphs
+                    .map(|(graph, parity)| Part { graph, symmetries: Vec::new(), only: Some(parity) })
+                    .collect()
+            }
+        }
+    }
+
+    fn weights(&self) -> Weights {
+        match self {
+            Self::All(_, None) => Weights::Unused,
+            Self::All(_, Some(_)) => Weights::Sum,
+            Self::Fixed(..) => Weights::Parity,
+        }
+    }
 }
 
 impl Question<'_> {
@@ -45,32 +84,9 @@ impl Question<'_> {
         match self {
             Self::All(family, _) => family.board().cell_count() > 1,
             Self::Fixed(family, members) => {
-                quotient::applies(family, members.len()) && members.generator().is_some()
+                quotient::applies(family.kind(), family.board().cell_count(), members.len())
+                    && members.generator().is_some()
             }
-        }
-    }
-
-    /// The graphs whose circuits answer one that [can be swept](Self::can_be_swept).
-    fn parts(self) -> Vec<Part> {
-        let whole = |graph| vec![Part { graph, only: None }];
-        match self {
-            Self::All(family, None) => whole(Graph::of_family(family, |_| 0, &family.symmetries())),
-            Self::All(family, Some(scale)) => {
-                whole(Graph::of_family(family, |cells| scale.weight(cells), &scale.symmetries(family)))
-            }
-            Self::Fixed(family, members) => {
-                let generator = members.generator().into_iter();
-                let graphs = generator.flat_map(|g| quotient::graphs(family, g));
-                graphs.map(|(graph, parity)| Part { graph, only: Some(parity) }).collect()
-            }
-        }
-    }
-
-    fn weights(self) -> Weights {
-        match self {
-            Self::All(_, None) => Weights::Unused,
-            Self::All(_, Some(_)) => Weights::Sum,
-            Self::Fixed(..) => Weights::Parity,
         }
     }
 
@@ -78,9 +94,7 @@ impl Question<'_> {
         let plain = self.family().clone().with_symmetry(None);
         Ok(match self {
             Self::All(..) => Search::new(&plain)?,
-            Self::Fixed(_, members) => {
-                Search::fixed_by(&plain, members, plain.symmetries().normaliser(members).to_vec())?
-            }
+            Self::Fixed(_, members) => Search::fixed_by(&plain, members)?,
         })
     }
 }
@@ -97,106 +111,95 @@ impl Counter<'_> {
     /// be of one sort. Sweeps that need no comparing with a search are made together.
     pub(super) fn decide(&self, questions: &[Question]) -> Result<Vec<Way>, CountError> {
         let (mut ways, mut together, mut places) = (Vec::new(), Vec::new(), Vec::new());
-        for &question in questions {
-            let is_narrow =
-                |part: &Part| Schedule::new(&part.graph).is_ok_and(|schedule| schedule.width <= NARROW);
+        for question in questions {
             let may_search = self.method.is_none() && Search::fits(question.family().board()).is_ok();
             ways.push(if !question.can_be_swept() {
                 Way::Search(feasible(question.search()?)?.0.into())
-            } else if may_search && !question.parts().iter().all(is_narrow) {
-                self.race(question)?
+            } else if may_search && !question.is_narrow() {
+                let search = question.search().and_then(feasible);
+                match self.race(
+                    question,
+                    question.family(),
+                    search.as_ref().ok().map(|&(_, seconds)| seconds),
+                )? {
+                    Some(census) => Way::Swept(census),
+                    None => Way::Search(search?.0.into()),
+                }
             } else {
                 places.push(ways.len());
-                together.push(question);
+                together.push(question as &dyn Sweepable);
                 Way::Swept(Census::new())
             });
         }
-        if let Some(&longest) = together.last() {
-            let censuses =
-                self.sweep(&together, f64::INFINITY).map_err(|overrun| self.refusal(longest, overrun))?;
+        if let Some(&longest) = places.last() {
+            let censuses = self
+                .sweep(&together, f64::INFINITY)
+                .map_err(|overrun| self.refusal(questions[longest].family(), overrun))?;
             places.into_iter().zip(censuses).for_each(|(place, census)| ways[place] = Way::Swept(census));
         }
         Ok(ways)
     }
 
-    /// Whether a sweep that looks quicker than `seconds` shows the family to have no tour.
-    pub(crate) fn proves_empty(&self, family: &Family, seconds: f64) -> bool {
-        let swept = may_be_narrow(family).then(|| self.sweep(&[Question::All(family, None)], seconds));
+    /// The tours of a graph that has no symmetry to use. `name` says what they are.
+    pub(crate) fn count_graph(&self, graph: Graph, name: &dyn Display) -> Result<BigUint, CountError> {
+        let method = if graph.len() == 1 { Some(Method::Search) } else { self.method };
+        let may_search = Backtrack::takes(&graph)
+            && method.map_or_else(|| !graph.is_narrow(), |method| method == Method::Search);
+        let search = may_search.then(|| Backtrack::new(Problem::plain(graph.clone())));
+        let swept = match (method, &search) {
+            (Some(Method::Search), None) => return Err(CountError::GraphTooLarge),
+            (Some(Method::Search), _) => None,
+            _ => self.race(
+                &graph,
+                name,
+                search.as_ref().and_then(|search| seconds(search.estimate(Shard::WHOLE))),
+            )?,
+        };
+        let searched = || {
+            search.iter().map(|search| search.count(Shard::WHOLE, self.progress).diagrams).sum::<u64>().into()
+        };
+        Ok(swept.map_or_else(searched, |census| census.into_values().sum()))
+    }
+
+    /// Whether a sweep that looks quicker than `seconds` shows a graph to have no tour.
+    pub(crate) fn proves_empty(&self, graph: &Graph, seconds: f64) -> bool {
+        const MOST_VERTICES: usize = 100_000;
+        let swept = (graph.len() <= MOST_VERTICES).then(|| self.sweep(&[graph], seconds));
         matches!(swept, Some(Ok(censuses)) if censuses[0].values().all(|count| count.bits() == 0))
     }
 
-    /// Tries a sweep for as long as it looks quicker than the search.
-    fn race(&self, question: Question) -> Result<Way, CountError> {
-        let search = question.search().and_then(feasible);
-        let seconds = search.as_ref().map_or(f64::INFINITY, |&(_, seconds)| seconds);
-        match (self.sweep(&[question], seconds), search) {
-            (Ok(mut censuses), _) => Ok(Way::Swept(censuses.remove(0))),
-            (Err(overrun), Err(_)) => Err(self.refusal(question, overrun)),
-            (Err(overrun @ Overrun::Memory(_)), Ok(_)) if seconds > LONGEST_STAND_IN_SECONDS => {
-                Err(CountError::SlowSearch(self.refusal(question, overrun).into()))
-            }
-            (Err(_), Ok((search, _))) => Ok(Way::Search(search.into())),
-        }
-    }
-
-    fn sweep(&self, questions: &[Question], seconds: f64) -> Result<Vec<Census>, Overrun> {
-        let mut answers =
-            self.sweep_for(questions.iter().map(Some), Circuits::One, questions[0].weights(), seconds)?;
-        // Pseudotours are the covers by any number of circuits, less those by one.
-        let pseudo =
-            questions.iter().map(|question| Some(question).filter(|it| it.family().kind() == Kind::Pseudo));
-        let covers = self.sweep_for(pseudo, Circuits::Any, questions[0].weights(), seconds)?;
-        for (closed, mut covers) in answers.iter_mut().zip(covers).filter(|(_, covers)| !covers.is_empty()) {
-            closed.iter().for_each(|(&weight, count)| *covers.entry(weight).or_default() -= count);
-            *closed = covers;
-        }
-        Ok(answers)
-    }
-
-    /// The circuits or covers that answer each question that is there, from one plan.
-    fn sweep_for<'a>(
+    /// Tries a sweep for as long as it looks quicker than the `search`, if there is one, whose seconds
+    /// are given. It gives `None` if the search is to be made.
+    fn race(
         &self,
-        questions: impl ExactSizeIterator<Item = Option<&'a Question<'a>>> + Send,
-        circuits: Circuits,
-        weights: Weights,
-        seconds: f64,
-    ) -> Result<Vec<Census>, Overrun> {
-        let (mut answers, mut uses) = (vec![Census::new(); questions.len()], Vec::new());
-        // The graphs of a long sequence are too large to hold together.
-        let parts = questions.enumerate().flat_map(|(place, question)| {
-            question.into_iter().flat_map(|question| question.parts()).map(move |part| (place, part))
-        });
-        let schedules = parts.map(|(place, part)| {
-            uses.push((place, part.only));
-            Schedule::new(&part.graph)
-        });
-        let budget = Budget { bytes: self.memory, seconds };
-        // Within the pool, the many short stages need not each wake a thread and wait for it.
-        let censuses = rayon::scope(|_| sweep::count(schedules, circuits, weights, budget, self.progress))?;
-        for ((place, only), mut census) in uses.into_iter().zip(censuses) {
-            match only {
-                None => answers[place] = census,
-                Some(weight) => {
-                    *answers[place].entry(0).or_default() += census.remove(&weight).unwrap_or_default()
-                }
+        question: &dyn Sweepable,
+        name: &dyn Display,
+        search: Option<f64>,
+    ) -> Result<Option<Census>, CountError> {
+        match (self.sweep(&[question], search.unwrap_or(f64::INFINITY)), search) {
+            (Ok(mut censuses), _) => Ok(censuses.pop()),
+            (Err(overrun), None) => Err(self.refusal(name, overrun)),
+            (Err(overrun @ Overrun::Memory(_)), Some(seconds)) if seconds > LONGEST_STAND_IN_SECONDS => {
+                Err(CountError::SlowSearch(self.refusal(name, overrun).into()))
             }
+            (Err(_), Some(_)) => Ok(None),
         }
-        Ok(answers)
+    }
+
+    fn sweep(&self, questions: &[&dyn Sweepable], seconds: f64) -> Result<Vec<Census>, Overrun> {
+        sweeping::sweep(questions, Budget { bytes: self.memory, seconds }, self.progress)
     }
 
     /// The census of a search, by weighing every tour.
     pub(super) fn weigh(&self, search: &Search, scale: &Scale) -> Census {
-        let encoder = || -> Option<Encoder> {
-            Some(Box::new(|tour, diagrams, out| {
-                let weight: Weight = tour.moves().map(|cells| scale.weight(cells)).sum();
-                out.extend((diagrams << 32 | u64::from(weight)).to_le_bytes());
-            }))
+        let collector = || -> Collector<(Weight, u64)> {
+            Box::new(|tour, diagrams, weighed| {
+                weighed.push((tour.moves().map(|cells| scale.weight(cells)).sum(), diagrams))
+            })
         };
         let mut census = std::collections::BTreeMap::<Weight, u64>::new();
-        let _ = search.run(&encoder, self.progress, &mut |batch| {
-            for record in batch.bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes) {
-                *census.entry(record as Weight).or_default() += record >> 32;
-            }
+        let _ = search.run(&collector, self.progress, &mut |batch| {
+            batch.items.iter().for_each(|&(weight, diagrams)| *census.entry(weight).or_default() += diagrams);
             ControlFlow::Continue(())
         });
         census.into_iter().map(|(weight, count)| (weight, count.into())).collect()
@@ -212,8 +215,8 @@ impl Counter<'_> {
         }
     }
 
-    fn refusal(&self, question: Question, overrun: Overrun) -> CountError {
-        let family = question.family().to_string();
+    fn refusal(&self, name: &dyn Display, overrun: Overrun) -> CountError {
+        let family = name.to_string();
         match overrun {
             Overrun::Memory(needed) => CountError::Memory { family, needed, allowed: self.memory },
             Overrun::Time | Overrun::Width => CountError::TooWide(family),
@@ -221,13 +224,16 @@ impl Counter<'_> {
     }
 }
 
-/// The search with a guess at its seconds, unless it looks hopeless.
+/// A guess at a search's seconds, unless it looks hopeless.
+fn seconds(estimate: Estimate) -> Option<f64> {
+    Some(estimate.nodes / NODES_A_SECOND).filter(|&seconds| seconds <= LONGEST_SEARCH_SECONDS)
+}
+
+/// The search with that guess.
 fn feasible(search: Search) -> Result<(Search, f64), CountError> {
-    let nodes = search.estimate().nodes;
-    match nodes / NODES_A_SECOND {
-        seconds if seconds <= LONGEST_SEARCH_SECONDS => Ok((search, seconds)),
-        _ => Err(CountError::TooLong { family: search.family().to_string(), nodes }),
-    }
+    let estimate = search.estimate();
+    let too_long = || CountError::TooLong { family: search.family().to_string(), nodes: estimate.nodes };
+    seconds(estimate).ok_or_else(too_long).map(|seconds| (search, seconds))
 }
 
 /// Whether the board might be narrow enough to sweep. It takes no memory, and little time if it is
@@ -242,9 +248,7 @@ pub(super) fn may_be_narrow(family: &Family) -> bool {
         let cells =
             (0..length).map(|along| if by_files { Cell::new(line, along) } else { Cell::new(along, line) });
         cells
-            .filter(|&cell| {
-                board.contains(cell) && board.targets(family.piece(), cell).any(|to| line_of(to) < line)
-            })
+            .filter(|&cell| board.contains(cell) && family.neighbours_of(cell).any(|to| line_of(to) < line))
             .count()
     };
     let most = sweep::MAX_SLOTS * if family.symmetric().is_some() { 4 } else { 1 };

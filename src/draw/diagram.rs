@@ -49,11 +49,17 @@ pub struct Style {
     pub linked_from: Option<Tour>,
 }
 
-/// One tour on its board.
-pub fn diagram(family: &Family, tour: &Tour, style: &Style) -> Result<Scene, DrawError> {
-    let board = family.board();
-    let nets = Nets::of(family);
-    let marked = |mark: Mark| nets.filter(|_| style.marks.contains(&mark));
+impl Style {
+    /// The family's nets, if it has them and `mark` is wanted.
+    fn nets_for(&self, mark: Mark, family: &Family) -> Option<Nets> {
+        Nets::of(family).filter(|_| self.marks.contains(&mark))
+    }
+}
+
+/// The board with its labels, tints and blocks.
+fn background<'a>(family: &'a Family, style: &Style) -> Result<Canvas<'a>, DrawError> {
+    let (board, nets) = (family.board(), Nets::of(family));
+    let marked = |mark: Mark| style.nets_for(mark, family);
     if let (Some(&mark), None) = (style.marks.first(), nets) {
         return Err(DrawError::NoNets(mark));
     }
@@ -69,6 +75,31 @@ pub fn diagram(family: &Family, tour: &Tour, style: &Style) -> Result<Scene, Dra
     if marked(Mark::Slants).or(marked(Mark::Nets)).is_some() {
         canvas.grid(2, ink::BLOCKS);
     }
+    Ok(canvas)
+}
+
+/// An unfinished tour: the family's required moves, with its forbidden ones dotted. Some cells have `numbers`.
+pub fn unfinished(family: &Family, numbers: &[(u32, Cell)], style: &Style) -> Result<Scene, DrawError> {
+    if !style.marks.is_empty() || (style.form != Form::Geometric && numbers.is_empty()) {
+        return Err(DrawError::Unfinished);
+    }
+    let (mut canvas, restrictions) = (background(family, style)?, family.restrictions());
+    canvas.moves(restrictions.forbidden().iter().copied(), ink::DELETED);
+    canvas.moves(
+        restrictions.required().iter().copied().filter(|_| style.form != Form::Numeric),
+        ink::circuit(0),
+    );
+    if style.form != Form::Geometric {
+        let last = numbers.iter().map(|&(number, _)| number as usize).max().unwrap_or(0);
+        number(&mut canvas, numbers.iter().map(|&(number, cell)| (number, cell, 0)), last, style);
+    }
+    Ok(canvas.scene(format!("An unfinished {} tour of {}", family.piece(), family.board())))
+}
+
+/// One tour on its board.
+pub fn diagram(family: &Family, tour: &Tour, style: &Style) -> Result<Scene, DrawError> {
+    let (board, mut canvas) = (family.board(), background(family, style)?);
+    let marked = |mark: Mark| style.nets_for(mark, family);
     let angles: Vec<_> = marked(Mark::Angles).into_iter().flat_map(|_| central_angles(tour)).collect();
     canvas.moves(
         angles.iter().flat_map(|&(_, [before, centre, after])| [[before, centre], [centre, after]]),
@@ -101,7 +132,8 @@ pub fn diagram(family: &Family, tour: &Tour, style: &Style) -> Result<Scene, Dra
         let ends = tour.ends().into_iter().filter(|_| tour.kind() == Kind::Open);
         ends.for_each(|end| canvas.add(Shape::Disc(canvas.centre(end), radius, ink::BLACK)));
     } else {
-        number(&mut canvas, tour, style);
+        let numbers = (1..).zip(tour.cells()).map(|(number, &cell)| (number, cell, tour.circuit_of(cell)));
+        number(&mut canvas, numbers, tour.cells().len(), style);
     }
     if let Some(nets) = marked(Mark::Nets) {
         let is_free = |cell| is_geometric && angles.iter().all(|(_, [_, centre, _])| *centre != cell);
@@ -120,12 +152,18 @@ pub fn diagram(family: &Family, tour: &Tour, style: &Style) -> Result<Scene, Dra
     Ok(canvas.scene(format!("One of the {}", family.whole(tour.kind()))))
 }
 
-fn number(canvas: &mut Canvas, tour: &Tour, style: &Style) {
+/// Writes numbers up to `last`, each in its cell and in the colour of its circuit.
+fn number(
+    canvas: &mut Canvas,
+    numbers: impl Iterator<Item = (u32, Cell, usize)>,
+    last: usize,
+    style: &Style,
+) {
     let over_lines = style.form == Form::Both || !style.marks.is_empty() || style.linked_from.is_some();
-    let digits = tour.cells().len().to_string().len().max(2) as f64;
+    let digits = last.to_string().len().max(2) as f64;
     let size = if over_lines { 0.72 } else { 0.92 } / digits;
-    for (number, &cell) in (1u32..).zip(tour.cells()) {
-        let (at, colour) = (canvas.centre(cell), ink::circuit(tour.circuit_of(cell)).colour);
+    for (number, cell, circuit) in numbers {
+        let (at, colour) = (canvas.centre(cell), ink::circuit(circuit).colour);
         if over_lines {
             canvas.add(Shape::Disc(at, 0.31, colour));
             canvas.add(Shape::Disc(at, 0.285, ink::WHITE));

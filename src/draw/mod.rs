@@ -19,7 +19,7 @@ mod tikz;
 
 pub(crate) use canvas::Canvas;
 pub use canvas::Layout;
-pub use diagram::{Form, Mark, Style, angle_diagram, diagram, net_diagram};
+pub use diagram::{Form, Mark, Style, angle_diagram, diagram, net_diagram, unfinished};
 pub use scene::{Colour, Pen, Point, Scene, Shape};
 pub use sheet::sheet;
 
@@ -33,10 +33,12 @@ use crate::words::plural;
 pub enum DrawError {
     #[error("only knight's tours of a flat board with both sides even have {0} to mark")]
     NoNets(Mark),
-    #[error("only a cylinder can be drawn as a ring: add --wrap cylinder")]
+    #[error("only a cylinder can be drawn as a ring")]
     RingNeedsCylinder,
     #[error("the tour and what it was linked from are on different boards")]
     OtherBoard,
+    #[error("an unfinished tour takes no marks, and has numbers only if it is a grid or cells in order")]
+    Unfinished,
     #[error("the picture is too large for {0}: draw fewer tours, or write SVG")]
     TooLargeFor(&'static str),
     #[error("{0}: draw fewer tours, or write SVG")]

@@ -10,6 +10,7 @@ use super::Search;
 use crate::board::{Cell, Symmetry, Transform};
 use crate::classify::{Angle, centre_cells};
 use crate::family::Family;
+use crate::graph::sorted;
 use crate::tour::Tour;
 
 /// The two neighbours that c4 moves to, then those of d3, each pair in cell order.
@@ -117,8 +118,8 @@ impl Cases {
         let moves =
             |arms: &Arms| [0, 1].iter().flat_map(|&at| arms[at].map(|arm| [self.centres[at], arm])).collect();
         let openings: Vec<Vec<[Cell; 2]>> = surviving.map(|(arms, _)| moves(arms)).collect();
-        let leads = centre_cells(self.family.board().size()).map(|(cell, _)| cell);
-        Search::with_openings(&self.family, &leads, &openings)
+        let anchors = centre_cells(self.family.board().size()).map(|(cell, _)| cell);
+        Search::with_openings(&self.family, &anchors, &openings)
     }
 }
 
@@ -179,9 +180,4 @@ fn eliminate(arms: Arms, strands: &[Strand]) -> Option<Elimination> {
 fn image(g: Symmetry, centres: [Cell; 2], arms: Arms) -> Arms {
     let [a, b] = arms.map(|pair| sorted(pair.map(|arm| g.apply(arm))));
     if g.apply(centres[0]) == centres[0] { [a, b] } else { [b, a] }
-}
-
-fn sorted<T: Ord>(mut pair: [T; 2]) -> [T; 2] {
-    pair.sort();
-    pair
 }

@@ -1,11 +1,12 @@
-//! What a search hands out: totals, tours, or lines of text.
+//! What a search hands out: tours, or lines of text.
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use super::{Encoder, Search, Tally};
+use super::search::{Collector, Search};
 use crate::progress::Progress;
-use crate::tour::{Canonicaliser, Packer, Printer, Tour};
+use crate::search::Batch;
+use crate::tour::{Canonicaliser, Printer, Tour};
 
 /// What each line of a listing is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,16 +18,6 @@ pub enum Listing {
 }
 
 impl Search {
-    /// Finds every tour, and keeps only the totals.
-    pub fn count(&self, progress: &dyn Progress) -> Tally {
-        let mut tally = Tally::default();
-        let _ = self.run(&|| None, progress, &mut |batch| {
-            tally += batch.tally;
-            ControlFlow::Continue(())
-        });
-        tally
-    }
-
     /// Visits each distinct tour in canonical form, on this thread, in a fixed order.
     ///
     /// ```
@@ -47,17 +38,9 @@ impl Search {
         is_late: &dyn Fn() -> bool,
         mut visit: impl FnMut(&Tour) -> ControlFlow<B>,
     ) -> ControlFlow<Option<B>> {
-        let (packer, canonicaliser) = (&Packer::new(self.family()), Canonicaliser::new(self.family()));
-        let encoder = || -> Option<Encoder> {
-            let mut canonicaliser = canonicaliser.clone();
-            Some(Box::new(move |tour, _, out| packer.pack(canonicaliser.canonical(tour), out)))
-        };
-        let (mut tour, mut outcome) = (Tour::blank(self.family()), ControlFlow::Continue(()));
-        let _ = self.run(&encoder, &(), &mut |batch| {
-            outcome = batch.bytes.chunks(packer.width()).try_for_each(|packed| {
-                packer.unpack(packed, &mut tour);
-                visit(&tour).map_break(Some)
-            });
+        let mut outcome = ControlFlow::Continue(());
+        let _ = self.run(&self.canonical_forms(), &(), &mut |batch| {
+            outcome = batch.items.iter().try_for_each(|tour| visit(tour).map_break(Some));
             if outcome.is_continue() && is_late() {
                 outcome = ControlFlow::Break(None);
             }
@@ -69,11 +52,19 @@ impl Search {
     /// Every distinct tour in canonical form, for a family that is known to be small.
     pub fn tours(&self) -> Vec<Tour> {
         let mut tours = Vec::new();
-        let _: ControlFlow<!> = self.visit(|tour| {
-            tours.push(tour.clone());
+        let _ = self.run(&self.canonical_forms(), &(), &mut |batch| {
+            tours.append(&mut batch.items);
             ControlFlow::Continue(())
         });
         tours
+    }
+
+    fn canonical_forms<'a>(&self) -> impl Fn() -> Collector<'a, Tour> + Sync {
+        let canonicaliser = Canonicaliser::new(self.family());
+        move || {
+            let mut canonicaliser = canonicaliser.clone();
+            Box::new(move |tour, _, tours| tours.push(canonicaliser.canonical(tour).clone()))
+        }
     }
 
     /// Writes one tour a line, in the order of [`visit`](Self::visit), and returns the number of lines.
@@ -85,31 +76,35 @@ impl Search {
         progress: &dyn Progress,
     ) -> io::Result<u64> {
         let printer = Printer::new(self.family());
-        let encoder = || -> Option<Encoder> {
+        let collector = || -> Collector<u8> {
             let mut printer = printer.clone();
-            Some(Box::new(move |tour, diagrams, out| match listing {
+            Box::new(move |tour, diagrams, out| match listing {
                 Listing::Distinct => printer.canonical(tour, out),
                 Listing::Diagrams => printer.diagrams(tour, diagrams, out, |_, _| {}),
-            }))
+            })
         };
-        let (limit, mut written, mut result) = (limit.unwrap_or(u64::MAX), 0, Ok(()));
-        let _ = self.run(&encoder, progress, &mut |batch| {
-            let lines =
-                if listing == Listing::Distinct { batch.tally.distinct } else { batch.tally.diagrams };
-            let wanted = lines.min(limit - written);
-            let length = match wanted == lines {
-                true => batch.bytes.len(),
-                false => batch
-                    .bytes
-                    .split_inclusive(|&byte| byte == b'\n')
-                    .take(wanted as usize)
-                    .map(<[u8]>::len)
-                    .sum(),
-            };
-            written += wanted;
-            result = out.write_all(&batch.bytes[..length]).and_then(|()| out.flush());
-            if result.is_ok() && written < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        result.map(|()| written)
+        write_lines(listing, limit, out, |consume| self.run(&collector, progress, consume))
     }
+}
+
+/// Writes the batches of text that `run` hands over, up to `limit` lines, and returns their number.
+pub(crate) fn write_lines(
+    listing: Listing,
+    limit: Option<u64>,
+    out: &mut dyn Write,
+    run: impl FnOnce(&mut dyn FnMut(&mut Batch<u8>) -> ControlFlow<()>) -> ControlFlow<()>,
+) -> io::Result<u64> {
+    let (limit, mut written, mut result) = (limit.unwrap_or(u64::MAX), 0, Ok(()));
+    let _ = run(&mut |Batch { items: text, tally }| {
+        let lines = if listing == Listing::Distinct { tally.distinct } else { tally.diagrams };
+        let wanted = lines.min(limit - written);
+        let length = match wanted == lines {
+            true => text.len(),
+            false => text.split_inclusive(|&byte| byte == b'\n').take(wanted as usize).map(<[u8]>::len).sum(),
+        };
+        written += wanted;
+        result = out.write_all(&text[..length]).and_then(|()| out.flush());
+        if result.is_ok() && written < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    result.map(|()| written)
 }

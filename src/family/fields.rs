@@ -3,16 +3,19 @@
 use std::error::Error;
 use std::str::FromStr;
 
-use super::{Ends, Family, Kind};
-use crate::board::{Board, Piece};
-use crate::words::join;
+use super::{Ends, Family, FamilyError, Kind, Restrictions};
+use crate::board::{Board, Cell, Piece};
+use crate::words::{chains, join};
 
 type Failure = Box<dyn Error + Send + Sync>;
 
 impl Family {
     /// Each field with its value, where it has one.
-    pub fn fields(&self) -> [(&'static str, Option<String>); 9] {
+    pub fn fields(&self) -> [(&'static str, Option<String>); 11] {
         let text = |value: &dyn ToString| Some(value.to_string());
+        let list = |moves: &[[Cell; 2]]| {
+            (!moves.is_empty()).then(|| join(moves.iter().map(|cells| join(cells, "-")), ","))
+        };
         [
             ("board", text(&self.board.size())),
             ("holes", Some(join(self.board.holes(), ",")).filter(|holes| !holes.is_empty())),
@@ -23,6 +26,8 @@ impl Family {
             ("to_cell", self.ends.to.and_then(|cell| text(&cell))),
             ("symmetric", self.symmetric.and_then(|symmetric| text(&symmetric))),
             ("pattern", self.pattern.and_then(|pattern| text(&pattern))),
+            ("with_moves", list(self.restrictions.required())),
+            ("without_moves", list(self.restrictions.forbidden())),
         ]
     }
 
@@ -39,6 +44,14 @@ impl Family {
         let family = Self::new(board, piece, parse(field("kind"))?.unwrap_or(Kind::Closed));
         let family =
             family.with_ends(Ends { from: parse(field("from_cell"))?, to: parse(field("to_cell"))? })?;
+        let moves = |name: &str| parse_moves(&field(name).unwrap_or_default());
+        let family =
+            family.with_restrictions(Restrictions::new(moves("with_moves")?, moves("without_moves")?))?;
         Ok(family.with_symmetry(parse(field("symmetric"))?).with_pattern(parse(field("pattern"))?)?)
     }
+}
+
+/// The moves of a list such as `b1-c3,d4-f5-e7`.
+pub fn parse_moves(list: &str) -> Result<Vec<[Cell; 2]>, FamilyError> {
+    chains(list, |name| name.parse().ok()).map_err(FamilyError::MoveList)
 }

@@ -1,30 +1,23 @@
 //! Which tours are meant, and the theorems that rule a family out.
 
-mod colours;
+mod compiled;
 mod fields;
 mod obstruction;
 mod symmetric;
 
 use std::fmt;
 
-pub(crate) use colours::Colours;
+pub(crate) use compiled::Compiled;
+pub use fields::parse_moves;
 pub use obstruction::Obstruction;
 pub use symmetric::{Subgroup, Symmetric};
 
 use crate::board::{Board, Cell, Group, Piece, Size, Symmetry, Wrap};
-use crate::words::keywords;
+pub use crate::graph::Kind;
+use crate::words::{join, keywords, plural};
 
-keywords! {
-    /// How the moves cover the board.
-    pub enum Kind {
-        /// One circuit through every cell.
-        Closed = "closed",
-        /// One path through every cell, re-entrant or not.
-        Open = "open",
-        /// Two or more circuits that together cover every cell.
-        Pseudo = "pseudo",
-    }
-}
+/// The moves that every tour of a family must have, and those that none may.
+pub type Restrictions = crate::graph::Restrictions<Cell>;
 
 keywords! {
     /// A named sort of knight's pseudotour.
@@ -66,25 +59,28 @@ impl Ends {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum FamilyError {
-    #[error("only open tours have end cells: use --kind open with --from and --to")]
+    #[error("only open tours have end cells")]
     EndsNeedOpen,
     #[error("{0} is not a cell of the board, {1}")]
     EndOffBoard(Cell, Board),
-    #[error("an open tour cannot both start and end at {0}: for a circuit use --kind closed")]
+    #[error("an open tour cannot both start and end at {0}")]
     SameEnds(Cell),
-    #[error(
-        "a pattern is a sort of knight's pseudotour of a flat board: use --kind pseudo, the knight and no --wrap"
-    )]
+    #[error("a pattern is a sort of knight's pseudotour of a flat board")]
     PatternNeedsPseudo,
+    #[error("{}-{} is not a {piece}'s move on the board, {board}", cells[0], cells[1])]
+    NotAMove { cells: [Cell; 2], piece: Piece, board: Board },
+    #[error("{0:?} is not a list of moves: join cells by hyphens, as in b1-c3,d4-f5-e7")]
+    MoveList(String),
 }
 
-/// A board, a piece, a kind, and any required ends, symmetry or pattern.
+/// A board, a piece, a kind, and any required ends, moves, symmetry or pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Family {
     board: Board,
     piece: Piece,
     kind: Kind,
     ends: Ends,
+    restrictions: Restrictions,
     symmetric: Option<Symmetric>,
     pattern: Option<Pattern>,
 }
@@ -92,7 +88,15 @@ pub struct Family {
 impl Family {
     /// Every tour of this kind.
     pub fn new(board: Board, piece: Piece, kind: Kind) -> Self {
-        Self { board, piece, kind, ends: Ends::default(), symmetric: None, pattern: None }
+        Self {
+            board,
+            piece,
+            kind,
+            ends: Ends::default(),
+            restrictions: Restrictions::default(),
+            symmetric: None,
+            pattern: None,
+        }
     }
 
     /// The knight's tours of a flat board without holes.
@@ -118,6 +122,28 @@ impl Family {
                 Err(FamilyError::SameEnds(end))
             }
             _ => Ok(Self { ends, ..self }),
+        }
+    }
+
+    /// Only the tours that obey these restrictions, which must all be of moves. If they contradict one
+    /// another, the family is empty.
+    ///
+    /// ```
+    /// use tourcat::family::{Restrictions, parse_moves};
+    /// use tourcat::{Family, Search};
+    /// let family = Family::jelliss().with_restrictions(Restrictions::new(parse_moves("b1-c3")?, []))?;
+    /// assert_eq!(Search::new(&family)?.count(&()).diagrams, 4918);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_restrictions(self, restrictions: Restrictions) -> Result<Self, FamilyError> {
+        let is_move = |&[from, to]: &[Cell; 2]| {
+            self.board.contains(from)
+                && self.board.contains(to)
+                && self.board.step_between(&self.piece, from, to).is_some()
+        };
+        match restrictions.required().iter().chain(restrictions.forbidden()).find(|cells| !is_move(cells)) {
+            Some(&cells) => Err(FamilyError::NotAMove { cells, piece: self.piece, board: self.board }),
+            None => Ok(Self { restrictions, ..self }),
         }
     }
 
@@ -161,6 +187,16 @@ impl Family {
         self.ends
     }
 
+    /// The required and the forbidden moves.
+    pub fn restrictions(&self) -> &Restrictions {
+        &self.restrictions
+    }
+
+    /// Whether ends or moves are named. They pin the tours to the board, and so may break its symmetry.
+    pub fn is_pinned(&self) -> bool {
+        !self.ends.are_free() || !self.restrictions.is_empty()
+    }
+
     /// The required symmetry.
     pub fn symmetric(&self) -> Option<Symmetric> {
         self.symmetric
@@ -172,20 +208,21 @@ impl Family {
     }
 
     /// The symmetries under which two diagrams are one tour: those of the board that keep the
-    /// required ends, as a set. The identity comes first.
+    /// required ends, the required moves and the forbidden moves, each as a set.
     pub fn symmetries(&self) -> Group {
-        self.board.symmetries().subgroup(|g| self.keeps_ends(g))
+        self.board.symmetries().subgroup(|g| self.is_kept_by(g))
     }
 
-    /// Whether `g` maps the required ends onto themselves.
-    pub fn keeps_ends(&self, g: Symmetry) -> bool {
+    /// Whether `g`, a symmetry of the board, is one of those.
+    pub fn is_kept_by(&self, g: Symmetry) -> bool {
         self.ends.cells().all(|end| self.ends.cells().any(|other| g.apply(end) == other))
+            && self.restrictions.are_kept_by(|cell| g.apply(cell))
     }
 }
 
 impl fmt::Display for Family {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { board, piece, kind, ends, symmetric, pattern } = self;
+        let Self { board, piece, kind, ends, restrictions, symmetric, pattern } = self;
         match (kind, pattern) {
             (_, Some(pattern)) => write!(f, "{pattern} {piece} pseudotours of {board}")?,
             (Kind::Pseudo, _) => write!(f, "{piece} pseudotours of {board}")?,
@@ -197,6 +234,27 @@ impl fmt::Display for Family {
         if let Some(to) = ends.to {
             write!(f, " to {to}")?;
         }
-        symmetric.map_or(Ok(()), |symmetric| write!(f, " with {symmetric} symmetry"))
+        if let Some(symmetric) = symmetric {
+            write!(f, " with {symmetric} symmetry")?;
+        }
+        f.write_str(&describe(restrictions, |cell| cell))
     }
+}
+
+/// The restrictions as the end of a sentence, given each vertex's name.
+pub(crate) fn describe<V: Copy + Ord, Name: fmt::Display>(
+    restrictions: &crate::graph::Restrictions<V>,
+    name: impl Fn(V) -> Name,
+) -> String {
+    let list = |(verb, moves): (&str, &[[V; 2]])| match moves.len() {
+        0 => None,
+        1..=8 => {
+            Some(format!(" that {verb} {}", join(moves.iter().map(|ends| join(ends.map(&name), "-")), ",")))
+        }
+        count => Some(format!(" that {verb} {}", plural(count, "given move"))),
+    };
+    join(
+        [("use", restrictions.required()), ("avoid", restrictions.forbidden())].into_iter().filter_map(list),
+        " and",
+    )
 }

@@ -1,26 +1,17 @@
 //! Theorems that show a family to be empty without a search.
 
-use super::{Colours, Family, Kind};
+use super::{Family, Kind};
 use crate::board::{Cell, Wrap};
+use crate::graph::{self, Colours};
 
 /// Why a family has no tours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum Obstruction {
-    #[error("{0} is cut off from the rest of the board")]
-    CutOff(Cell),
-    #[error("a circuit needs two moves at every cell, and {0} has fewer")]
-    DeadEnd(Cell),
-    #[error("{0} has only one move, so it must be an end, and there is no end left for it")]
-    TooManyEnds(Cell),
-    #[error(
-        "every move changes colour, and the board has {more} cells of one colour and {fewer} of the other"
-    )]
-    Colours { more: usize, fewer: usize },
-    #[error("every move changes colour, so both ends must have the commoner colour, and {0} does not")]
-    EndColour(Cell),
-    #[error("every move changes colour, so the ends must differ in colour, and {0} and {1} do not")]
-    EndColours(Cell, Cell),
+    #[error(transparent)]
+    Graph(#[from] graph::Obstruction<Cell>),
+    #[error("on a board four cells wide no circuit can use {0}-{1}, which joins the inner lines")]
+    InnerMove(Cell, Cell),
     #[error(
         "by Schwenk's theorem there is no closed knight's tour when a side is 1, 2 or 4, or on 3x6 or 3x8"
     )]
@@ -38,11 +29,18 @@ pub enum Obstruction {
 impl Family {
     /// A reason why the family is empty, if a theorem gives one. It takes time linear in the cells.
     pub fn obstruction(&self) -> Option<Obstruction> {
-        let colours = Colours::new(&self.board, &self.piece);
-        (self.stranded_cell(&colours))
-            .or_else(|| self.colour_imbalance(&colours))
-            .or_else(|| self.end_obstruction(&colours, &self.ends.cells().collect::<Vec<_>>()))
-            .or_else(|| self.narrow_board(&colours))
+        let (ends, required) = (Vec::from_iter(self.ends.cells()), self.restrictions.required());
+        (self.restrictions.contradiction(self.board.cell_count(), self.kind, &ends))
+            .or_else(|| graph::obstruction(self, &Colours::new(self), self.kind, &ends))
+            .map(Obstruction::Graph)
+            .or_else(|| ends.iter().copied().find(|&end| self.bars_end(end)).map(Obstruction::InnerEnd))
+            .or_else(|| self.narrow_board())
+            .or_else(|| {
+                required
+                    .iter()
+                    .find(|&&cells| self.rules_out(cells))
+                    .map(|&[a, b]| Obstruction::InnerMove(a, b))
+            })
             .or_else(|| self.lack_of_symmetry())
     }
 
@@ -54,52 +52,29 @@ impl Family {
         (is_quick && self.subgroups().is_empty()).then_some(Obstruction::Symmetry)
     }
 
-    fn stranded_cell(&self, colours: &Colours) -> Option<Obstruction> {
-        let mut spare_ends = 2 - self.ends.cells().count();
-        for cell in self.board.cells().filter(|_| self.board.cell_count() > 1 || self.kind != Kind::Open) {
-            let mut targets = self.board.targets(&self.piece, cell);
-            let Some(first) = targets.next() else { return Some(Obstruction::CutOff(cell)) };
-            if targets.any(|other| other != first) || self.ends.cells().any(|end| end == cell) {
-                continue;
-            }
-            match self.kind {
-                Kind::Open if spare_ends > 0 => spare_ends -= 1,
-                Kind::Open => return Some(Obstruction::TooManyEnds(cell)),
-                _ => return Some(Obstruction::DeadEnd(cell)),
-            }
-        }
-        let unreached = self.board.cells().find(|&cell| colours.sign(cell) == 0);
-        unreached.filter(|_| self.kind != Kind::Pseudo).map(Obstruction::CutOff)
+    /// Whether the *rule of four lines* holds. A knight on an outer line of four always moves to an
+    /// inner one, and the two sorts of cell are equally many. So circuits have no move between inner
+    /// cells, and an open tour has at most one. On a chequered board it needs that one, to reach outer
+    /// cells of both colours, and then its ends are outer cells.
+    pub(super) fn has_four_lines(&self) -> bool {
+        self.are_inner_of_four(&[])
     }
 
-    fn colour_imbalance(&self, colours: &Colours) -> Option<Obstruction> {
-        let excess = colours.excess()?.unsigned_abs() as usize;
-        let fewer = (self.board.cell_count() - excess) / 2;
-        (excess > usize::from(self.kind == Kind::Open))
-            .then_some(Obstruction::Colours { more: fewer + excess, fewer })
-    }
-
-    /// A reason why no open tour has all of `ends` among its ends.
-    pub(crate) fn end_obstruction(&self, colours: &Colours, ends: &[Cell]) -> Option<Obstruction> {
-        let by_colour = match (colours.excess()?, ends) {
-            (0, &[a, b]) if colours.sign(a) == colours.sign(b) => Some(Obstruction::EndColours(a, b)),
-            (excess, _) => {
-                ends.iter().find(|&&end| colours.sign(end) * excess < 0).copied().map(Obstruction::EndColour)
-            }
-        };
-        by_colour.or_else(|| {
-            ends.iter().find(|&&end| self.are_inner_of_four(&[end])).copied().map(Obstruction::InnerEnd)
-        })
-    }
-
-    /// Whether a move is one that no tour of the family can make, by the rule of four lines.
-    pub(crate) fn rules_out(&self, cells: [Cell; 2]) -> bool {
+    /// Whether that rule excludes a move.
+    pub(super) fn rules_out(&self, cells: [Cell; 2]) -> bool {
         self.kind != Kind::Open && self.are_inner_of_four(&cells)
     }
 
-    /// Whether `cells` all lie on the middle two of four lines. A knight on an outer line always moves
-    /// to an inner one, so circuits have no move between inner cells. An open tour has at most one,
-    /// and it needs that one to reach outer cells of both colours.
+    /// Whether it keeps a cell from being an end.
+    pub(super) fn bars_end(&self, cell: Cell) -> bool {
+        self.is_chequered() && self.are_inner_of_four(&[cell])
+    }
+
+    /// For a board whose ranks are not joined.
+    fn is_chequered(&self) -> bool {
+        !self.board.wrap().joins_files() || self.board.size().files().is_multiple_of(2)
+    }
+
     fn are_inner_of_four(&self, cells: &[Cell]) -> bool {
         let (size, wrap) = (self.board.size(), self.board.wrap());
         let inner = |side: u16, joined: bool, line: fn(Cell) -> u16| {
@@ -111,14 +86,14 @@ impl Family {
                 || inner(size.files(), wrap.joins_files(), Cell::file))
     }
 
-    fn narrow_board(&self, colours: &Colours) -> Option<Obstruction> {
+    fn narrow_board(&self) -> Option<Obstruction> {
         if self.kind != Kind::Closed || !self.piece.is_knight() || !self.board.holes().is_empty() {
             return None;
         }
         let (ranks, files) = (self.board.size().ranks(), self.board.size().files());
         match (self.board.wrap(), ranks.min(files), ranks.max(files)) {
             (Wrap::Flat, 1 | 2 | 4, _) | (Wrap::Flat, 3, 4 | 6 | 8) => Some(Obstruction::Schwenk),
-            (Wrap::Cylinder, ..) if ranks == 4 && colours.excess().is_some() => Some(Obstruction::FourRanks),
+            (Wrap::Cylinder, ..) if ranks == 4 && self.is_chequered() => Some(Obstruction::FourRanks),
             _ => None,
         }
     }

@@ -1,7 +1,8 @@
 //! Required symmetry, as the subgroups that a tour may be invariant under.
 
-use super::{Colours, Family, Kind, Pattern};
+use super::{Family, Kind, Pattern};
 use crate::board::{Cell, Group, Symmetry};
+use crate::graph::{Adjacency, Colours};
 use crate::words::keywords;
 
 keywords! {
@@ -63,7 +64,7 @@ impl Family {
             (Some(symmetric), _) => symmetric.positions(&self.board.symmetries()),
             (None, _) => return vec![Subgroup::new()],
         };
-        let colours = Colours::new(&self.board, &self.piece);
+        let colours = Colours::new(self);
         // A path has no symmetry but reversal.
         subgroups.retain(|generators| self.kind != Kind::Open || generators.len() == 1);
         subgroups.retain(|generators| generators.iter().all(|&g| self.may_be_fixed_by(g, &colours)));
@@ -87,7 +88,7 @@ impl Family {
         let (fixed, can_reverse) = (board.cells().filter(is_fixed), board.cells().all(|cell| returns(&cell)));
         let can_stand = fixed.clone().flat_map(|cell| board.targets(piece, cell)).any(|cell| is_fixed(&cell));
         let order = g.orbit(first).count();
-        let keeps_colour = colours.sign(first) == colours.sign(g.apply(first));
+        let keeps_colour = colours.sign(self.slot(first)) == colours.sign(self.slot(g.apply(first)));
         let can_slide = (colours.excess().is_none()
             || keeps_colour == (board.cell_count() / order).is_multiple_of(2))
             && kind == Kind::Closed

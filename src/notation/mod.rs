@@ -22,6 +22,7 @@ mod reading;
 mod rows;
 mod tokens;
 mod trial;
+mod unfinished;
 mod writer;
 
 pub use cuts::Passage;
@@ -29,4 +30,5 @@ pub use markup::without_markup;
 pub use passage::Found;
 pub use reader::Reader;
 pub use reading::{Expectation, Misreading, Notation, Reading};
+pub use unfinished::Unfinished;
 pub use writer::{grid, numbered_board};

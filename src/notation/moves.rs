@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::reading::{Misreading, Notation, Reading};
 use super::trial::Trial;
 use crate::board::{Cell, Size};
-use crate::tour::follow;
+use crate::graph::follow;
 
 /// The tour whose moves are `cells` taken in twos.
 pub fn in_twos(trial: &mut Trial, size: Option<Size>, cells: &[Cell]) -> Option<Reading> {

@@ -66,6 +66,11 @@ impl Numbering {
         self.visits.array_windows().filter(|[a, b]| b.number - a.number == 1).map(|[a, b]| [a.cell, b.cell])
     }
 
+    /// The cells with their numbers, in order.
+    pub fn numbers(&self) -> Vec<(u32, Cell)> {
+        self.visits.iter().map(|visit| (visit.number, visit.cell)).collect()
+    }
+
     pub fn circuits(&self) -> Vec<Vec<Cell>> {
         let circuits = self.visits.chunk_by(|_, next| !next.starts_circuit);
         circuits.map(|circuit| circuit.iter().map(|visit| visit.cell).collect()).collect()

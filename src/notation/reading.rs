@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::board::{Board, BoardError, Cell, Piece, Size, Wrap};
 use crate::family::{Family, Kind};
 use crate::tour::{Canonicaliser, Fault, Tour};
-use crate::words::{join, keywords};
+use crate::words::keywords;
 
 keywords! {
     /// A way to write a tour.
@@ -97,16 +97,16 @@ pub enum Misreading {
     Pieces(usize, Cell),
     #[error("the grid is {found}, and the board is {expected}")]
     OtherSize { found: Size, expected: Size },
-    #[error("these {0} numbers fill no square, and are no tour of an oblong: give the size with --board")]
+    #[error("these {0} numbers fill no square, and are no tour of an oblong")]
     NoSize(usize),
     #[error("both cells and numbers are here: put a blank line between one tour and the next")]
     Mixed,
-    #[error("{0} has no number, and the tour could go on to it: if it is a hole, give --holes {0}")]
+    #[error("{0} has no number, and the tour could go on to it")]
     Blank(Cell),
-    #[error("{0}: if 0 marks a hole, give --holes {1}")]
+    #[error("{0}")]
     FromZero(Fault, Cell),
-    #[error("it can be read as different tours: choose with {0}")]
-    Ambiguous(String),
+    #[error("it can be read as different tours")]
+    Ambiguous(Vec<(Notation, Size)>),
 }
 
 /// The first of some readings, if they are all one tour.
@@ -126,9 +126,9 @@ pub(super) fn choose(mut readings: Vec<Reading>) -> Result<Reading, Misreading> 
     if readings.len() > 1
         && readings.iter().map(canonical).collect::<Vec<_>>().array_windows().any(|[a, b]| a != b)
     {
-        let option =
-            |reading: &Reading| format!("--notation {} --board {}", reading.notation, reading.tour.size());
-        return Err(Misreading::Ambiguous(join(readings.iter().map(option), " or ")));
+        return Err(Misreading::Ambiguous(
+            readings.iter().map(|reading| (reading.notation, reading.tour.size())).collect(),
+        ));
     }
     Ok(readings.remove(0))
 }

@@ -26,9 +26,7 @@ pub const MAX_TOURS: u64 = 10_000;
 pub fn write(catalogue: &Catalogue, filter: &Filter, folder: &Path) -> Result<usize, Error> {
     let chosen = catalogue.count(filter)?;
     if chosen > MAX_TOURS {
-        return Err(Error::Query(format!(
-            "a site holds at most {MAX_TOURS} tours, and {chosen} are chosen: narrow them with --symmetry, --slants, --angles, --where or --limit"
-        )));
+        return Err(Error::TooManyForSite { chosen, most: MAX_TOURS });
     }
     // The page tells its readers to cite the digest.
     catalogue.each_intact_row(&(), |_| Ok(()))?;

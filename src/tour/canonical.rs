@@ -102,13 +102,13 @@ impl Canonicaliser {
         let mut spelt = None;
         for (index, &g) in self.group.iter().enumerate().skip(1) {
             let route = self.speller.first_route(tour, g, index);
-            let leader = self.group[best.0];
+            let front = self.group[best.0];
             let pairs = route.cells().zip(best.1.cells());
-            let difference = pairs.map(|(a, b)| g.apply(a).cmp(&leader.apply(b))).find(|order| order.is_ne());
+            let difference = pairs.map(|(a, b)| g.apply(a).cmp(&front.apply(b))).find(|order| order.is_ne());
             let mut order = difference.unwrap_or_else(|| route.circuit.len().cmp(&best.1.circuit.len()));
             if order == Ordering::Equal && tour.kind == Kind::Pseudo {
                 if spelt.replace(best.0) != Some(best.0) {
-                    self.speller.spell(tour, leader, best.0, &mut self.least);
+                    self.speller.spell(tour, front, best.0, &mut self.least);
                 }
                 let pairs = self.speller.circuits(tour, g, index).zip(self.least.circuits());
                 let mut orders = pairs

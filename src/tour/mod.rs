@@ -259,18 +259,6 @@ fn around(circuit: &[Cell], at: usize) -> [Cell; 2] {
     [circuit[at.wrapping_sub(1).min(last)], circuit[if at == last { 0 } else { at + 1 }]]
 }
 
-/// The cells from `start` along the moves that `links` gives each cell, until they end or return.
-pub(crate) fn follow<T: Copy + PartialEq>(
-    start: T,
-    links: impl Fn(T) -> [Option<T>; 2],
-) -> impl Iterator<Item = T> {
-    let next = move |&(before, at): &(Option<T>, T)| {
-        let onward = links(at).into_iter().flatten().find(|&next| Some(next) != before);
-        onward.filter(|&next| next != start).map(|next| (Some(at), next))
-    };
-    std::iter::successors(Some((None, start)), next).map(|(_, at)| at)
-}
-
 impl fmt::Display for Tour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = String::with_capacity(4 * self.cells.len());

@@ -2,10 +2,25 @@
 
 use rayon::prelude::*;
 
-use crate::support::Desk;
+use crate::support::{Desk, commands};
 
 const VALUES: [&str; 8] =
     ["0", "-1", "18446744073709551615", "0x0", "99999x99999", "zz99999,\u{e9}\u{1}", "0/0", ""];
+
+/// Each as it is written before its value. Those that list their values are clap's to check.
+fn options_with_free_values(help: &str) -> Vec<String> {
+    let lines: Vec<&str> = help.lines().map(str::trim).collect();
+    let opens = |line: &str| {
+        line.starts_with('-') || line.starts_with(['<', '[']) && line[1..].starts_with(char::is_uppercase)
+    };
+    let entries = lines.chunk_by(|_, next| !opens(next)).filter(|entry| opens(entry[0]));
+    let option = |entry: &[&str]| match entry[0].split("  ").next()?.split_once("--") {
+        _ if entry.join(" ").contains("[possible values") => None,
+        Some((_, long)) => long.split_once(" <").map(|(long, _)| format!("--{long}=")),
+        None => Some("-- ".to_owned()),
+    };
+    entries.filter_map(option).collect()
+}
 
 #[test]
 fn no_value_of_any_option_panics_or_hangs() {
@@ -24,14 +39,9 @@ fn no_value_of_any_option_panics_or_hangs() {
     };
     desk.ok("build --board 3x10 --db small.sqlite");
     let mut lines = Vec::new();
-    for command in tourcat::cli::command().get_subcommands() {
-        let (name, usual) = (command.get_name(), usual(command.get_name()));
-        let with_values = command
-            .get_arguments()
-            .filter(|option| option.get_action().takes_values() && option.get_possible_values().is_empty());
-        for option in
-            with_values.map(|option| option.get_long().map_or("-- ".to_owned(), |long| format!("--{long}=")))
-        {
+    for (name, help) in commands() {
+        let usual = usual(&name);
+        for option in options_with_free_values(&help) {
             let replaced = option == "-- "
                 || (option == "--db=" && usual.starts_with("--db"))
                 || (option == "--output=" && usual.starts_with("-o"));

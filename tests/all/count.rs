@@ -30,7 +30,7 @@ fn methods_agree(family: &Family) {
 fn the_sweep_matches_the_searches() {
     let is_swept = |Case { family, diagrams }: &&Case| {
         let swept = by(Method::Sweep).count(family);
-        let has_few_positions = family.board().wrap() == Wrap::Flat && family.ends().are_free();
+        let has_few_positions = family.board().wrap() == Wrap::Flat && !family.is_pinned();
         if swept == Err(CountError::SweepCannotRequire) && family.symmetric().is_some() && !has_few_positions
         {
             return false;
@@ -155,7 +155,7 @@ fn what_is_beyond_reach_is_refused() {
     desk.fails("count --board 12x12", 1, "beyond reach");
     desk.fails("count --board 100x100", 1, "beyond reach");
     desk.fails("count --board 6x20 --memory 5M", 1, "--memory");
-    desk.fails("count --board 8x8 --memory 20M", 1, "--method search needs little memory");
+    desk.fails("count --board 8x8 --memory 20M", 1, "--method search");
     assert_eq!(desk.rows("count --board 6x7 --memory 1M"), desk.rows("count --board 6x7"));
     desk.fails("count --board 5x5 --by slants", 2, "even");
 }

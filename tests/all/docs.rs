@@ -4,7 +4,7 @@
 
 use tourcat::table::{Format, Table};
 
-use crate::support::{Desk, repository};
+use crate::support::{Desk, commands, repository};
 
 fn assert_current(path: &str, current: &str) {
     let file = repository(path);
@@ -40,16 +40,13 @@ fn the_report_and_the_tours_are_current() {
 
 #[test]
 fn the_command_reference_is_current() {
-    let root = tourcat::cli::command();
-    let section = |command: &clap::Command| {
-        let help = command.clone().term_width(100).render_help().to_string();
+    let section = |(name, help): (String, String)| {
         format!(
-            "\n### {}\n\n```text\n{}\n```\n",
-            command.get_name(),
+            "\n### {name}\n\n```text\n{}\n```\n",
             help.lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
         )
     };
-    assert_ends_with("docs/commands.md", &root.get_subcommands().map(section).collect::<String>());
+    assert_ends_with("docs/commands.md", &commands().into_iter().map(section).collect::<String>());
 }
 
 #[test]
@@ -70,12 +67,11 @@ fn the_column_reference_is_current() {
 
 #[test]
 fn every_command_has_an_example_that_runs() {
-    for command in tourcat::cli::command().get_subcommands() {
-        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-        let (_, examples) =
-            help.split_once(":\n").unwrap_or_else(|| panic!("{} has no example", command.get_name()));
+    for (name, help) in commands() {
+        let examples = help.split_once("\nExample").and_then(|(_, rest)| rest.split_once(":\n"));
+        let (_, examples) = examples.unwrap_or_else(|| panic!("{name} has no example"));
         // The report's own example is run above.
-        if command.get_name() != "report" {
+        if name != "report" {
             let run = Desk::built().script(examples);
             assert_eq!(run.code, 0, "{examples}\n{}", run.err);
         }

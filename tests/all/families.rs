@@ -7,10 +7,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use rayon::prelude::*;
 use tourcat::board::{Board, Cell, Size, Wrap};
-use tourcat::family::{Ends, Symmetric};
+use tourcat::family::{Ends, Restrictions, Symmetric};
 use tourcat::{Family, Kind};
 
-use crate::reference::{Circuits, Reference};
+use crate::reference::{Circuits, Reference, moves};
 use crate::support::draws;
 
 /// A family, with its diagrams by the plain search.
@@ -75,9 +75,39 @@ pub static SYMMETRIC: LazyLock<Vec<Case>> = LazyLock::new(|| {
     mostly_with_tours(PLAIN.par_iter().filter(|case| !case.diagrams.is_empty()).flat_map(narrowed).collect())
 });
 
-/// Every case of both sorts.
+/// Some of each, with moves that are required and forbidden. Half of the restrictions have a symmetry.
+pub static RESTRICTED: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    let narrowed = |(Case { family, diagrams }, picks): (&Case, [usize; 8])| {
+        let (kind, group) = (family.kind(), Reference::new(family).group());
+        let g = group.iter().nth(picks[0] % group.len() * (picks[1] % 2)).unwrap();
+        let some_moves = |[diagram, count, skip]: [usize; 3]| {
+            let moves = Vec::from_iter(moves(diagrams.iter().nth(diagram % diagrams.len()).unwrap(), kind));
+            let chosen = (1..=count % 3).map(|step| moves[skip % 1000 * step % moves.len()]);
+            Vec::from_iter(chosen.flat_map(|cells| [cells, cells.map(|cell| g[&cell])]))
+        };
+        let restrictions = Restrictions::new(
+            some_moves([picks[2], picks[3], picks[4]]),
+            some_moves([picks[5], picks[6] % 2, picks[7]]),
+        );
+        let obeys = |diagram: &&Circuits| {
+            let moves = moves(diagram, kind);
+            let has = |&[a, b]: &[Cell; 2]| moves.contains(&[a.min(b), a.max(b)]);
+            restrictions.required().iter().all(has) && !restrictions.forbidden().iter().any(has)
+        };
+        let diagrams = diagrams.iter().filter(obeys).cloned().collect();
+        (!restrictions.is_empty())
+            .then(|| Case { diagrams, family: family.clone().with_restrictions(restrictions).unwrap() })
+    };
+    let cases = Vec::from_iter(
+        PLAIN.iter().chain(SYMMETRIC.iter().step_by(2)).filter(|case| case.diagrams.len() > 1),
+    );
+    let picks = draws(any::<[usize; 8]>(), cases.len());
+    mostly_with_tours(cases.into_par_iter().zip(picks).filter_map(narrowed).collect())
+});
+
+/// Every case of each sort.
 pub fn all() -> impl ParallelIterator<Item = &'static Case> {
-    PLAIN.par_iter().chain(&*SYMMETRIC)
+    PLAIN.par_iter().chain(&*SYMMETRIC).chain(&*RESTRICTED)
 }
 
 /// Keeps one in seven of those with no tour.
@@ -151,6 +181,16 @@ fn most_cases_have_tours_and_every_sort_is_among_them() {
         assert!(Kind::ALL.iter().all(|&kind| with_tours(&|family| family.kind() == kind) > 60));
         assert!(Wrap::ALL.iter().all(|&wrap| with_tours(&|family| family.board().wrap() == wrap) > 60));
     }
+    let restricted = |test: &dyn Fn(&Family) -> bool| {
+        RESTRICTED.iter().filter(|case| !case.diagrams.is_empty() && test(&case.family)).count()
+    };
+    let shares = [
+        restricted(&|family| !family.restrictions().required().is_empty()),
+        restricted(&|family| !family.restrictions().forbidden().is_empty()),
+        restricted(&|family| family.symmetric().is_some()),
+        restricted(&|family| family.symmetries().len() > 1),
+    ];
+    assert!(shares.iter().all(|&share| share >= 100), "{shares:?}");
     for &symmetric in Symmetric::ALL {
         let has_it = |case: &&Case| case.family.symmetric() == Some(symmetric) && !case.diagrams.is_empty();
         assert!(SYMMETRIC.iter().filter(has_it).count() >= 8, "{symmetric}");

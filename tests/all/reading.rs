@@ -152,7 +152,7 @@ proptest! {
             match &found[0].reading {
                 Ok(reading) => prop_assert_eq!(&reading.tour, &tour, "{}", text),
                 // Pairs on a square cylinder, say, may be a tour either way round. The options must then settle it.
-                Err(Misreading::Ambiguous(options)) => prop_assert!(options.contains("--notation") && !family.board().is_rectangle(), "{}", text),
+                Err(Misreading::Ambiguous(options)) => prop_assert!(options.len() > 1 && !family.board().is_rectangle(), "{}", text),
                 Err(fault) => prop_assert!(false, "{}\n{}", fault, text),
             }
         }

@@ -143,13 +143,20 @@ impl Reference {
         motions.into_iter().collect()
     }
 
-    /// The different permutations that those make, and that keep the required ends.
+    /// The different permutations that those make, and that keep the required ends and the restrictions.
     pub fn group(&self) -> BTreeSet<Permutation> {
         let ends: BTreeSet<Cell> = self.family.ends().cells().collect();
+        let restrictions = self.family.restrictions();
+        let keeps = |g: &Permutation, moves: &[[Cell; 2]]| {
+            moves.iter().all(|[a, b]| moves.contains(&[g[a], g[b]]) || moves.contains(&[g[b], g[a]]))
+        };
         self.motions()
             .into_iter()
             .map(|(_, g)| g)
             .filter(|g| ends.iter().all(|end| ends.contains(&g[end])))
+            .filter(|g| {
+                [restrictions.required(), restrictions.forbidden()].iter().all(|moves| keeps(g, moves))
+            })
             .collect()
     }
 

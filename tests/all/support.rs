@@ -204,3 +204,17 @@ pub static SAMPLES: LazyLock<Vec<(Family, Tour)>> = LazyLock::new(|| {
 pub fn sample_tours() -> impl Strategy<Value = (Family, Tour)> {
     (0..SAMPLES.len()).prop_map(|index| SAMPLES[index].clone())
 }
+
+/// Each command's name and short help.
+pub fn commands() -> Vec<(String, String)> {
+    let help = |command: &str| Desk::new().script(&format!("COLUMNS=100 tourcat {command} -h")).out;
+    let root = help("");
+    let listed =
+        root.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|&name| !["", "help"].contains(&name));
+    let commands = Vec::from_iter(names.map(|name| (name.to_owned(), help(name))));
+    assert!(commands.len() > 15, "{root}");
+    commands
+}

@@ -84,12 +84,12 @@ fn geometry(subject: &Subject, results: &mut Results) {
         beside.chain(slants.iter().map(|cells| block_distance(cells) == 2)),
     );
 
-    let mut leaders: BTreeMap<Cell, Cell> = board.cells().map(|cell| (cell, cell)).collect();
+    let mut roots: BTreeMap<Cell, Cell> = board.cells().map(|cell| (cell, cell)).collect();
     for cells in &straights {
-        let [kept, merged] = cells.map(|cell| leaders[&cell]);
-        leaders.values_mut().filter(|leader| **leader == merged).for_each(|leader| *leader = kept);
+        let [kept, merged] = cells.map(|cell| roots[&cell]);
+        roots.values_mut().filter(|root| **root == merged).for_each(|root| *root = kept);
     }
-    results.value("net_count", leaders.values().collect::<BTreeSet<_>>().len());
+    results.value("net_count", roots.values().collect::<BTreeSet<_>>().len());
 
     let wazir = "wazir".parse().expect("the wazir is a piece");
     let wazir_moves: BTreeSet<[Cell; 2]> = Board::rectangle(Size::square(3)).moves(&wazir).collect();

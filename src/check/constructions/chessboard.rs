@@ -12,7 +12,8 @@ use crate::classify::{Net, Nets};
 use crate::construct::Classic;
 use crate::construct::squares_and_diamonds::{self, Case, Leaving, Solution};
 use crate::construct::warnsdorff::{self, TieBreak};
-use crate::family::{Colours, Ends, Family, Kind};
+use crate::family::{Ends, Family, Kind};
+use crate::graph::Colours;
 use crate::published::{self, Quantity};
 use crate::tour::Tour;
 use crate::words::join;
@@ -63,8 +64,10 @@ pub fn compute(results: &mut Results) -> Result<(), Error> {
     for (key, name) in [("from_a1", "a1"), ("from_e4", "e4")] {
         results.set(key, board.targets(knight, cell(name)).map(|cell| cell.to_string()));
     }
-    let colours = Colours::new(board, knight);
-    let class = |sign: i64| board.cells().filter(|&cell| colours.sign(cell) == sign).count();
+    let colours = Colours::new(&open);
+    let class = |sign: i64| {
+        board.cells().filter(|&cell| colours.sign(open.board().size().index(cell)) == sign).count()
+    };
     results.list("colour_classes", [1, -1].map(class).into_iter().filter(|_| colours.excess().is_some()));
     systems(&open, &colours, results);
     Ok(())
@@ -112,8 +115,9 @@ fn systems(open: &Family, colours: &Colours, results: &mut Results) {
     );
     let pairs =
         board.cells().flat_map(|from| board.cells().filter(move |&to| to != from).map(move |to| (from, to)));
-    let (alike, opposite): (Vec<_>, Vec<_>) =
-        pairs.partition(|&(from, to)| colours.sign(from) == colours.sign(to));
+    let (alike, opposite): (Vec<_>, Vec<_>) = pairs.partition(|&(from, to)| {
+        colours.sign(open.board().size().index(from)) == colours.sign(open.board().size().index(to))
+    });
     results.always(
         "same_colour_fails",
         alike.into_iter().map(|(from, to)| between(from, Some(to)).obstruction().is_some()),

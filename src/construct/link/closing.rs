@@ -10,7 +10,7 @@ use super::{Linking, alternate};
 use crate::board::Cell;
 use crate::construct::validated;
 use crate::family::{Family, Kind};
-use crate::tour::Tour;
+use crate::tour::{Membership, Tour};
 
 /// A tour after some reversals.
 struct Turned {
@@ -24,18 +24,14 @@ struct Turned {
 /// Gives `use_it` a closed tour of `family` made from the open tour `open`, if a polygon is found.
 /// The polygon runs from one end to the other, and its first move is an inserted one.
 pub fn close<T>(family: &Family, open: &Tour, use_it: impl FnOnce(Linking) -> T) -> Option<T> {
-    let family = family.whole(Kind::Closed);
+    let (wanted, family) = (Membership::new(family), family.whole(Kind::Closed));
     let reversed = || validated(&family.whole(Kind::Open), [open.cells().iter().rev().copied()]);
     family.obstruction().is_none().then_some(())?;
     let (cells, polygon) = from_last_cell(&family, open).or_else(|| from_last_cell(&family, &reversed()))?;
     let mut moves = [Vec::new(), Vec::new()];
     alternate(&polygon, false, &mut moves);
-    Some(use_it(Linking {
-        tour: &validated(&family, [cells]),
-        inserted: &moves[0],
-        deleted: &moves[1],
-        polygon: &polygon,
-    }))
+    let tour = Some(validated(&family, [cells])).filter(|tour| wanted.admits(tour))?;
+    Some(use_it(Linking { tour: &tour, inserted: &moves[0], deleted: &moves[1], polygon: &polygon }))
 }
 
 /// The closed tour and its polygon. The search heads for the first cell, and tries each cut once.

@@ -1,6 +1,7 @@
 //! Tours made by deleting some moves of a pseudotour and joining up the loose ends.
 
 mod closing;
+mod demands;
 mod relink;
 mod simple;
 
@@ -22,13 +23,13 @@ use crate::words::roughly;
 pub enum LinkError {
     #[error("linking takes a pseudotour of up to {most} circuits, and this one has {0}", most = Linker::MAX_CIRCUITS)]
     TooManyCircuits(usize),
-    #[error("the linkings have too many states to count: list some with --limit instead")]
+    #[error("the linkings have too many states to count")]
     TooManyToCount,
     #[error(
         "gave up after millions of dead ends in a row: there may be more linkings, and open ones are easier to find"
     )]
     GaveUp,
-    #[error("there are about {} ways to delete two moves from each circuit, which is too many to try: add --symmetric half-turn", roughly(*.0))]
+    #[error("there are about {} ways to delete two moves from each circuit, which is too many to try", roughly(*.0))]
     TooManyDeletions(f64),
 }
 
@@ -157,7 +158,10 @@ impl<'a> Linker<'a> {
 
     /// The number of linkings, as diagrams.
     pub fn count(&self) -> Result<u128, LinkError> {
-        if self.cuts == Cuts::Simple && self.family.symmetric().is_none() {
+        if self.cuts == Cuts::Simple
+            && self.family.symmetric().is_none()
+            && self.family.obstruction().is_none()
+        {
             return Polygons::new(self.family, self.pseudotour).count();
         }
         let mut count = 0;

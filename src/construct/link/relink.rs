@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use super::demands::Demands;
 use super::{Cuts, LinkError, Linking};
 use crate::board::Cell;
-use crate::construct::{follow, validated};
+use crate::construct::{candidate, follow};
 use crate::family::{Family, Kind, Subgroup};
+use crate::graph::{self, sorted};
 use crate::tour::Tour;
 
 type Move = [Cell; 2];
@@ -73,7 +75,8 @@ impl<'a> Relinker<'a> {
     }
 
     fn choices(&self, subgroup: &Subgroup) -> Result<Choices, LinkError> {
-        let orbit = |moves: &[Move]| orbit(subgroup, moves);
+        let (orbit, demands) =
+            (|moves: &[Move]| orbit(subgroup, moves), Demands::new(self.family, self.pseudotour));
         let (mut all, mut moves, mut ways) = (Vec::new(), self.pseudotour.moves(), 1.0);
         for (number, circuit) in self.pseudotour.circuits().enumerate() {
             let own: Vec<Move> = moves.by_ref().take(circuit.len()).collect();
@@ -97,7 +100,7 @@ impl<'a> Relinker<'a> {
                 .iter()
                 .map(|subset| orbit(subset))
                 .filter(|set| set.len() == images.len() * self.cuts as usize);
-            all.push(sets.map(Vec::from_iter).collect::<Vec<_>>());
+            all.push(sets.map(Vec::from_iter).filter(|set| demands.allow_deletion(set)).collect::<Vec<_>>());
             ways *= all[all.len() - 1].len() as f64;
         }
         if ways > MOST_DELETIONS { Err(LinkError::TooManyDeletions(ways)) } else { Ok(all) }
@@ -116,10 +119,9 @@ impl<'a> Relinker<'a> {
     fn joins(&self, subgroup: &Subgroup) -> Rc<[Joins]> {
         let (board, piece) = (self.family.board(), self.family.piece());
         let joins = |cell: Cell| {
-            let unjoined = board
-                .neighbours(piece, cell)
-                .into_iter()
-                .filter(|&next| !self.pseudotour.has_move([next, cell]));
+            let unjoined = board.neighbours(piece, cell).into_iter().filter(|&next| {
+                !self.pseudotour.has_move([next, cell]) && self.family.restrictions().allow([next, cell])
+            });
             let mut orbits: Vec<(Cell, Vec<Move>)> = Vec::new();
             for (next, moves) in unjoined.map(|next| (next, Vec::from_iter(orbit(subgroup, &[[cell, next]]))))
             {
@@ -212,7 +214,7 @@ impl<'a> Relinker<'a> {
         });
         let polygon: Vec<Cell> = if self.cuts == Cuts::Simple { corners.collect() } else { Vec::new() };
         visit(Linking {
-            tour: &validated(self.family, [cells]),
+            tour: &candidate(self.family, [cells]),
             deleted: &self.deleted,
             inserted: &self.inserted,
             polygon: &polygon,
@@ -222,11 +224,7 @@ impl<'a> Relinker<'a> {
 
 /// The images of some moves under a subgroup, each with its lesser cell first.
 fn orbit(generators: &Subgroup, moves: &[Move]) -> BTreeSet<Move> {
-    let (mut orbit, mut reached) = (BTreeSet::new(), moves.to_vec());
-    while let Some([a, b]) = reached.pop() {
-        if orbit.insert([a.min(b), a.max(b)]) {
-            reached.extend(generators.iter().map(|g| [g.apply(a), g.apply(b)]));
-        }
-    }
-    orbit
+    graph::orbit(moves.iter().copied().map(sorted), |cells| {
+        generators.iter().map(move |g| sorted(cells.map(|cell| g.apply(cell))))
+    })
 }

@@ -7,9 +7,10 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
+use super::demands::Demands;
 use super::{LinkError, Linking, alternate};
 use crate::board::Cell;
-use crate::construct::validated;
+use crate::construct::candidate;
 use crate::family::{Family, Kind};
 use crate::tour::Tour;
 
@@ -31,6 +32,7 @@ type Visitor<'v, B> = &'v mut dyn FnMut(&[Cell]) -> ControlFlow<B>;
 pub struct Polygons<'a> {
     family: &'a Family,
     pseudotour: &'a Tour,
+    demands: Demands<'a>,
     exits: Vec<Vec<Exit>>,
     polygon: Vec<Cell>,
     /// The number of ways to finish from a cell, with these circuits still to be met.
@@ -41,18 +43,19 @@ pub struct Polygons<'a> {
 
 impl<'a> Polygons<'a> {
     pub fn new(family: &'a Family, pseudotour: &'a Tour) -> Self {
-        let board = family.board();
+        let (board, demands) = (family.board(), Demands::new(family, pseudotour));
         let exits = |cell: Cell| {
-            board
-                .neighbours(family.piece(), cell)
-                .into_iter()
-                .flat_map(|next| cuts_at(pseudotour, next))
+            let neighbours = board.neighbours(family.piece(), cell).into_iter();
+            neighbours
+                .filter(|&next| demands.allow_only_insertion([cell, next]))
+                .flat_map(|next| cuts_at(pseudotour, &demands, next))
                 .collect()
         };
         Self {
             family,
             pseudotour,
             exits: board.size().cells().map(exits).collect(),
+            demands,
             polygon: Vec::new(),
             known: HashMap::new(),
             dead_ends: 0,
@@ -85,7 +88,7 @@ impl<'a> Polygons<'a> {
                 cells.reverse();
             }
             visit(Linking {
-                tour: &validated(family, [cells.iter().copied()]),
+                tour: &candidate(family, [cells.iter().copied()]),
                 deleted: &moves[0],
                 inserted: &moves[1],
                 polygon,
@@ -106,18 +109,22 @@ impl<'a> Polygons<'a> {
     fn walk_all<B>(&mut self, mut visitor: Option<Visitor<B>>) -> ControlFlow<Option<B>, u128> {
         let (pseudotour, closed) = (self.pseudotour, self.family.kind() == Kind::Closed);
         let all = Circuits::MAX >> (Circuits::BITS as usize - pseudotour.circuits().len());
-        let firsts: Vec<Exit> = match (closed, self.family.ends().cells().next()) {
+        let cuts_at = |cell| cuts_at(pseudotour, &self.demands, cell);
+        let mut firsts: Vec<Exit> = match (closed, self.family.ends().cells().next()) {
             // A closed polygon is taken from the shortest circuit, in that circuit's direction.
             (true, _) => pseudotour
                 .circuits()
                 .min_by_key(|circuit| circuit.len())
                 .into_iter()
                 .flatten()
-                .filter_map(|&cell| cuts_at(pseudotour, cell).last())
+                .flat_map(|&cell| {
+                    cuts_at(cell).filter(move |exit| pseudotour.neighbours(cell)[1] == Some(exit.cut[1]))
+                })
                 .collect(),
-            (false, Some(end)) => cuts_at(pseudotour, end).collect(),
-            (false, None) => pseudotour.cells().iter().flat_map(|&cell| cuts_at(pseudotour, cell)).collect(),
+            (false, Some(end)) => cuts_at(end).collect(),
+            (false, None) => pseudotour.cells().iter().flat_map(|&cell| cuts_at(cell)).collect(),
         };
+        firsts.retain(|first| closed || self.demands.allow_end(first.cut[0]));
         let mut ways = 0u128;
         for first in firsts {
             if closed {
@@ -133,8 +140,14 @@ impl<'a> Polygons<'a> {
         let (start, at) = (self.polygon[0], self.polygon[self.polygon.len() - 1]);
         if unmet == 0 {
             let ends_well = match self.family.kind() {
-                Kind::Closed => self.family.board().step_between(self.family.piece(), at, start).is_some(),
-                _ => self.family.ends().cells().all(|end| end == start || end == at),
+                Kind::Closed => {
+                    self.family.board().step_between(self.family.piece(), at, start).is_some()
+                        && self.demands.allow_only_insertion([at, start])
+                }
+                _ => {
+                    self.family.ends().cells().all(|end| end == start || end == at)
+                        && self.demands.allow_end(at)
+                }
             };
             if let (true, Some(visit)) = (ends_well, visitor) {
                 visit(&self.polygon).map_break(Some)?;
@@ -166,8 +179,9 @@ impl<'a> Polygons<'a> {
     }
 }
 
-/// The two moves that can be deleted at `cell`: backwards, then forwards.
-fn cuts_at(pseudotour: &Tour, cell: Cell) -> impl Iterator<Item = Exit> {
+/// The moves that can be deleted at `cell`: backwards, then forwards.
+fn cuts_at(pseudotour: &Tour, demands: &Demands, cell: Cell) -> impl Iterator<Item = Exit> {
     let circuit = 1 << pseudotour.circuit_of(cell);
-    pseudotour.neighbours(cell).into_iter().flatten().map(move |next| Exit { circuit, cut: [cell, next] })
+    let cuts = pseudotour.neighbours(cell).into_iter().flatten().map(move |next| [cell, next]);
+    cuts.filter(|&cut| demands.allow_deletion(&[cut])).map(move |cut| Exit { circuit, cut })
 }

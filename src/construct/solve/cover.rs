@@ -2,14 +2,15 @@
 //!
 //! The cover is a matching problem, solved by alternating paths: first within small tiles, so that
 //! nearly all the paths are short. Two circuits merge where a move of each makes a rhomb with two
-//! unused moves, as Vandermonde did it. Where none does, the cover is shaken and tried again.
+//! unused moves, as Vandermonde did it. Required moves are put in first, and never removed.
+//! Where none does, the cover is shaken and tried again.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
-use super::graph::{Graph, Links, Vertex};
+use super::links::Links;
 use super::{Deadline, Reason, Sought};
-use crate::board::Cell;
-use crate::family::Kind;
+use crate::graph::{Colours, Graph, Kind, Vertex};
 use crate::random::Random;
 
 /// How often a cover is shaken before a new one is made.
@@ -17,26 +18,35 @@ const SHAKES: usize = 300;
 /// A shake looks at no more vertices than this.
 const SHAKE_REACH: usize = 400;
 
-/// Makes a cover for each of `attempts`. The later ones choose among more starts.
-pub fn seek(graph: &Graph, attempts: Range<usize>, random: &mut Random, deadline: Deadline) -> Sought {
-    let required: Vec<Vertex> = graph.family.ends().cells().map(|cell| graph.vertex(cell)).collect();
-    let is_open = graph.family.kind() == Kind::Open;
-    let starts = if is_open && required.is_empty() { graph.possible_ends(None) } else { Vec::new() };
+/// Makes a cover for each of `attempts`. The later ones choose among more starts. Vertices are in one
+/// tile if they have the same number in `tiles`.
+pub fn seek(
+    graph: &Graph,
+    tiles: &[u32],
+    attempts: Range<usize>,
+    random: &mut Random,
+    deadline: Deadline,
+) -> Sought {
+    let (required, is_open, colours) =
+        (&graph.ends, graph.kind == Kind::Open, LazyCell::new(|| Colours::new(graph)));
+    let free = graph.vertices().take_while(|_| is_open && required.is_empty());
+    let mut starts: Vec<Vertex> = free.filter(|&start| graph.may_end_at(&colours, &[start])).collect();
+    // Those with the fewest edges gain most by being an end.
+    starts.sort_by_key(|&start| graph.neighbours(start).len());
+    if is_open && required.is_empty() && starts.is_empty() {
+        return Err(Some(Reason::NoCover));
+    }
     for attempt in attempts.take_while(|_| !deadline.has_passed()) {
         let start = (!starts.is_empty()).then(|| starts[random.below(starts.len().min(attempt + 1))]);
         let ends: Vec<Vertex> = required.iter().copied().chain(start).collect();
         let mut cover = Cover::new(graph, &ends, random);
         // An end that is not chosen falls where the cover comes up short.
-        match cover.fill(usize::from(is_open && ends.len() == 1), deadline) {
+        match cover.fill(tiles, usize::from(is_open && ends.len() == 1), deadline) {
             true if cover.merge(ends.first().copied(), deadline) => {
-                return Ok(cover
-                    .links
-                    .walk(ends.first().copied().unwrap_or(0))
-                    .map(|vertex| graph.cell(vertex))
-                    .collect());
+                return Ok(cover.links.walk(ends.first().copied().unwrap_or(0)).collect());
             }
             // With two colours, the alternating paths miss nothing.
-            false if start.is_none() && graph.colours.excess().is_some() && !deadline.has_passed() => {
+            false if start.is_none() && colours.excess().is_some() && !deadline.has_passed() => {
                 return Err(Some(Reason::NoCover));
             }
             _ => {}
@@ -55,7 +65,7 @@ enum Role {
 }
 
 struct Cover<'a> {
-    graph: &'a Graph<'a>,
+    graph: &'a Graph,
     random: &'a mut Random,
     links: Links,
     /// How many more moves each vertex should have.
@@ -71,10 +81,15 @@ impl<'a> Cover<'a> {
     fn new(graph: &'a Graph, ends: &[Vertex], random: &'a mut Random) -> Self {
         let mut wants = vec![2; graph.len()];
         ends.iter().for_each(|&end| wants[end as usize] = 1);
+        let mut links = Links::new(graph);
+        for [a, b] in graph.required_edges() {
+            links.add(a, b);
+            [a, b].iter().for_each(|&end| wants[end as usize] -= 1);
+        }
         Self {
             graph,
             random,
-            links: Links::new(graph),
+            links,
             wants,
             reached: vec![[(0, 0); 2]; graph.len()],
             searches: 0,
@@ -84,14 +99,12 @@ impl<'a> Cover<'a> {
     }
 
     /// Adds moves until no more than `spare` are wanted.
-    fn fill(&mut self, spare: usize, deadline: Deadline) -> bool {
+    fn fill(&mut self, tiles: &[u32], spare: usize, deadline: Deadline) -> bool {
         let graph = self.graph;
-        let side = (4 * graph.family.piece().reach()).next_power_of_two().max(8);
-        let tile = move |cell: Cell| Cell::new(cell.file() & !(side - 1), cell.rank() & !(side - 1));
         for vertex in graph.vertices() {
-            let home = tile(graph.cell(vertex));
+            let home = tiles[vertex as usize];
             while self.wants[vertex as usize] > 0
-                && self.augment(vertex, usize::MAX, |_, next| tile(graph.cell(next)) == home)
+                && self.augment(vertex, usize::MAX, |_, next| tiles[next as usize] == home)
             {}
             if vertex % 4096 == 0 && deadline.has_passed() {
                 return false;
@@ -137,7 +150,7 @@ impl<'a> Cover<'a> {
                 if self.wants[next as usize] > u8::from(next == start) && self.flip(start, next) {
                     return true;
                 }
-                for freed in self.links.of(next).into_iter().flatten() {
+                for freed in self.removable(next).into_iter().flatten() {
                     if self.reach(Role::Seeker, freed, next) {
                         self.queue.push(freed);
                     }
@@ -145,6 +158,12 @@ impl<'a> Cover<'a> {
             }
         }
         false
+    }
+
+    /// The vertex's neighbours in the cover, but for those that it is required to have.
+    #[inline]
+    fn removable(&self, vertex: Vertex) -> [Option<Vertex>; 2] {
+        self.links.of(vertex).map(|link| link.filter(|&next| !self.graph.requires([vertex, next])))
     }
 
     /// Notes the way to `vertex`, unless this search has reached it in that role.
@@ -214,7 +233,7 @@ impl<'a> Cover<'a> {
                 continue;
             }
             let (ours, theirs) =
-                (self.links.of(vertex).into_iter().flatten(), self.links.of(other).into_iter().flatten());
+                (self.removable(vertex).into_iter().flatten(), self.removable(other).into_iter().flatten());
             let mut opposite = ours.flat_map(|a| theirs.clone().map(move |b| (a, b)));
             if let Some((a, b)) = opposite.find(|(a, b)| graph.neighbours(*a).contains(b)) {
                 self.links.remove(vertex, a);
@@ -228,11 +247,16 @@ impl<'a> Cover<'a> {
 
     /// Takes a move away near `vertex`, and mends the cover another way if it can.
     fn shake(&mut self, mut vertex: Vertex) {
+        // A piece may be mostly required edges, which cannot be shaken.
+        let is_loose = |vertex: &Vertex| self.graph.neighbours(*vertex).len() > 2;
+        if self.graph.requires([vertex, self.graph.neighbours(vertex)[0]]) {
+            vertex = self.links.walk(vertex).find(is_loose).unwrap_or(vertex);
+        }
         for _ in 0..self.random.below(3) {
             let neighbours = self.graph.neighbours(vertex);
             vertex = neighbours[self.random.below(neighbours.len())];
         }
-        let Some(other) = self.links.of(vertex)[self.random.below(2)] else { return };
+        let Some(other) = self.removable(vertex)[self.random.below(2)] else { return };
         self.links.remove(vertex, other);
         [vertex, other].iter().for_each(|&end| self.wants[end as usize] += 1);
         if !self.augment(vertex, SHAKE_REACH, |from, to| {

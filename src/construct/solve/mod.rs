@@ -5,28 +5,28 @@
 //! on a board small enough the general search decides. A [`Solver`] can follow a classic method instead.
 
 mod cover;
-mod graph;
+mod links;
 mod narrow;
 mod solver;
 
 use std::time::{Duration, Instant};
 
-use graph::Graph;
 pub use solver::{Method, Solver};
 
 use super::validated;
 use crate::count::Counter;
 use crate::enumerate::{Search, TooManyCells};
 use crate::family::{Family, FamilyError, Kind, Obstruction};
+use crate::graph::{Graph, Vertex};
 use crate::machine::{self, TooLittleMemory};
 use crate::random::Random;
 use crate::tour::{Canonicaliser, Tour};
 
 /// How the quest for a tour ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Outcome<T = Tour> {
     /// Here is one.
-    Found(Tour),
+    Found(T),
     /// There is none.
     Impossible(Reason),
     /// A classic method failed, in this way. There may still be a tour.
@@ -95,48 +95,65 @@ impl Deadline {
 /// # Ok::<(), tourcat::construct::solve::SolveError>(())
 /// ```
 pub fn solve(family: &Family, seed: u64, deadline: Deadline) -> Result<Outcome, SolveError> {
-    /// How many covers are made before other means are tried, and how long a sweep may then look.
-    const TRIES: usize = 40;
-    const SWEEP_SECONDS: f64 = 3.0;
     if let Some(obstruction) = family.obstruction() {
         return Ok(Outcome::Impossible(Reason::Theorem(obstruction)));
     }
-    let mut random = Random::new(seed);
     if family.kind() == Kind::Pseudo || family.symmetric().is_some() || family.board().cell_count() < 3 {
         return search(family, seed, deadline);
     }
     machine::require_memory(family.board().size().area() * (52 + 4 * family.piece().steps().len()))?;
-    let graph = Graph::new(family);
-    let path = if narrow::suits(&graph) {
-        narrow::seek(&graph, &mut random, deadline)
-    } else {
-        match cover::seek(&graph, 0..TRIES, &mut random, deadline) {
-            Err(None) if deadline.has_passed() => Err(None),
-            Err(None) if Counter::default().proves_empty(family, SWEEP_SECONDS) => Err(Some(Reason::Counted)),
-            Err(None) if Search::fits(family.board()).is_ok() => return search(family, seed, deadline),
-            Err(None) => cover::seek(&graph, TRIES..usize::MAX, &mut random, deadline),
-            decided => decided,
-        }
+    let (compiled, side) = (family.compile(), (4 * family.piece().reach()).next_power_of_two().max(8));
+    let tile = |vertex| {
+        [compiled.cell(vertex).rank(), compiled.cell(vertex).file()].map(|line| u32::from(line / side))
     };
-    Ok(match path {
-        Ok(mut cells) => {
+    let tiles: Vec<u32> = compiled.graph.vertices().map(tile).map(|[rank, file]| rank << 16 | file).collect();
+    let can_search = Search::fits(family.board()).is_ok();
+    Ok(match seek(&compiled.graph, &tiles, can_search, seed, deadline) {
+        Ok(vertices) => {
+            let mut cells: Vec<_> = vertices.into_iter().map(|vertex| compiled.cell(vertex)).collect();
+            drop((compiled, tiles));
             if !family.ends().allow(cells[0], cells[cells.len() - 1]) {
                 cells.reverse();
             }
             Outcome::Found(validated(family, [cells]))
         }
-        Err(reason) => reason.map_or(Outcome::GaveUp, Outcome::Impossible),
+        Err(Some(reason)) => Outcome::Impossible(reason),
+        Err(None) if can_search && !deadline.has_passed() => search(family, seed, deadline)?,
+        Err(None) => Outcome::GaveUp,
     })
 }
 
-/// A tour's cells; or why there is none, if that is known.
-type Sought = Result<Vec<crate::board::Cell>, Option<Reason>>;
+/// A tour's vertices; or why there is none, if that is known.
+pub(crate) type Sought = Result<Vec<Vertex>, Option<Reason>>;
+
+/// Seeks a Hamiltonian cycle or path of a graph that no theorem rules out, and that has three vertices
+/// or more. `tiles` numbers small clusters of vertices. If the caller `can_search`, it leaves that a hard case.
+pub(crate) fn seek(graph: &Graph, tiles: &[u32], can_search: bool, seed: u64, deadline: Deadline) -> Sought {
+    /// How many covers are made before other means are tried, and how long a sweep may then look.
+    const TRIES: usize = 40;
+    const SWEEP_SECONDS: f64 = 3.0;
+    let mut random = Random::new(seed);
+    if narrow::suits(graph) {
+        return narrow::seek(graph, &mut random, deadline);
+    }
+    match cover::seek(graph, tiles, 0..TRIES, &mut random, deadline) {
+        Err(None) if deadline.has_passed() => Err(None),
+        Err(None) if Counter::default().proves_empty(graph, SWEEP_SECONDS) => Err(Some(Reason::Counted)),
+        Err(None) if !can_search => cover::seek(graph, tiles, TRIES..usize::MAX, &mut random, deadline),
+        sought => sought,
+    }
+}
+
+/// Which of a search's first few tours a seed stands for, from 0.
+pub(crate) fn choice_of(seed: u64, random: &mut Random) -> usize {
+    const CHOICES: usize = 64;
+    if seed == 0 { 0 } else { random.below(CHOICES) }
+}
 
 /// The seed picks one of the first few tours, and its orientation.
 fn search(family: &Family, seed: u64, deadline: Deadline) -> Result<Outcome, SolveError> {
-    const CHOICES: usize = 64;
     let (mut random, mut last) = (Random::new(seed), None);
-    let mut to_skip = if seed == 0 { 0 } else { random.below(CHOICES) };
+    let mut to_skip = choice_of(seed, &mut random);
     let flow = Search::new(family).map_err(SolveError::NeedsSearch)?.visit_until(
         &|| deadline.has_passed(),
         |tour| {

@@ -8,10 +8,9 @@
 
 use std::collections::HashSet;
 
-use super::graph::{Graph, Links, Vertex};
+use super::links::Links;
 use super::{Deadline, Reason, Sought};
-use crate::board::Cell;
-use crate::family::Kind;
+use crate::graph::{Colours, Graph, Kind, Vertex};
 use crate::random::Random;
 
 /// No move may reach further ahead in the sweep order. It lets in the knight on five ranks.
@@ -39,9 +38,8 @@ struct Frame {
 }
 
 struct Walk<'a> {
-    graph: &'a Graph<'a>,
-    /// An open tour's required ends, and whether each cell may be another.
-    required: Vec<Vertex>,
+    graph: &'a Graph,
+    /// Whether each cell may be an end that is not required.
     may_end: Vec<bool>,
     /// The other end of a segment, or the cell itself if it is bare, or `FINISHED`.
     mates: Vec<Vertex>,
@@ -52,20 +50,19 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn new(graph: &'a Graph) -> Self {
-        let required: Vec<Vertex> = graph.family.ends().cells().map(|cell| graph.vertex(cell)).collect();
-        let (mut may_end, terminal) = (vec![false; graph.len()], graph.vertices().end);
-        let is_open = graph.family.kind() == Kind::Open;
-        if is_open {
-            graph
-                .possible_ends(required.first().copied())
-                .into_iter()
-                .for_each(|end| may_end[end as usize] = true);
-        }
+        let (terminal, is_open) = (graph.vertices().end, graph.kind == Kind::Open);
+        let colours = (is_open && graph.ends.len() < 2).then(|| Colours::new(graph));
+        let may_end = |end: Vertex| {
+            let ends = [graph.ends.first().copied().unwrap_or(end), end];
+            colours.as_ref().is_some_and(|colours| {
+                !graph.ends.contains(&end) && graph.may_end_at(colours, &ends[..1 + graph.ends.len()])
+            })
+        };
         let terminals = if is_open { [terminal + 1, terminal] } else { [FINISHED; 2] };
-        let mates = graph.vertices().chain(terminals).collect();
-        let mut walk =
-            Self { graph, required: required.clone(), may_end, mates, trail: Vec::new(), moves: Vec::new() };
-        (terminal..).zip(required).for_each(|(terminal, end)| _ = walk.link(end, terminal));
+        let (may_end, mates) =
+            (graph.vertices().map(may_end).collect(), graph.vertices().chain(terminals).collect());
+        let mut walk = Self { graph, may_end, mates, trail: Vec::new(), moves: Vec::new() };
+        (terminal..).zip(&graph.ends).for_each(|(terminal, &end)| _ = walk.link(end, terminal));
         walk
     }
 
@@ -91,7 +88,7 @@ impl<'a> Walk<'a> {
             };
             let cell = frame.cell;
             if !(choice.into_iter().flatten().all(|to| self.link(cell, to))
-                && self.graph.neighbours(cell).iter().all(|&next| self.can_finish(next)))
+                && self.graph.neighbours(cell).iter().all(|&next| self.can_finish(next, cell)))
             {
                 continue;
             }
@@ -107,12 +104,12 @@ impl<'a> Walk<'a> {
         Err(Some(Reason::Exhausted))
     }
 
-    fn tour(&self) -> Vec<Cell> {
+    fn tour(&self) -> Vec<Vertex> {
         let (mut links, mut start) = (Links::new(self.graph), 0);
         for &[from, to] in self.moves.iter().rev() {
             if self.graph.vertices().contains(&to) { links.add(from, to) } else { start = from }
         }
-        links.walk(start).map(|vertex| self.graph.cell(vertex)).collect()
+        links.walk(start).collect()
     }
 
     fn free_terminals(&self) -> impl Iterator<Item = Vertex> {
@@ -132,10 +129,16 @@ impl<'a> Walk<'a> {
         self.graph.neighbours(vertex).iter().copied().filter(|&next| self.mate(next) != FINISHED)
     }
 
-    fn can_finish(&self, vertex: Vertex) -> bool {
-        self.mate(vertex) == FINISHED
-            || self.options(vertex).chain(self.terminal_for(vertex)).count()
-                > usize::from(self.mate(vertex) == vertex)
+    /// Once the cells up to `done` are finished. A required edge is taken when its earlier cell comes
+    /// up, so until then both must keep room for it.
+    fn can_finish(&self, vertex: Vertex, done: Vertex) -> bool {
+        let due =
+            self.graph.arcs(vertex).filter(|arc| arc.is_required && arc.to > done && vertex > done).count();
+        let room = [self.mate(vertex) != FINISHED, self.mate(vertex) == vertex]
+            .into_iter()
+            .map(usize::from)
+            .sum::<usize>();
+        due <= room && (room == 0 || self.options(vertex).chain(self.terminal_for(vertex)).count() >= room)
     }
 
     /// How many terminals are free, and the mates of the cells within reach of `first`, at five bits
@@ -144,7 +147,7 @@ impl<'a> Walk<'a> {
         let code = |vertex: Vertex| match self.mate(vertex) {
             FINISHED => 31,
             mate if mate <= first + REACH => u64::from(mate - first),
-            mate => 28 + self.required.iter().position(|&end| end == mate).unwrap_or(2) as u64,
+            mate => 28 + self.graph.ends.iter().position(|&end| end == mate).unwrap_or(2) as u64,
         };
         (first..self.graph.vertices().end.min(first + REACH + 1))
             .fold(self.free_terminals().count() as u64, |state, vertex| state << 5 | code(vertex))
@@ -158,7 +161,7 @@ impl<'a> Walk<'a> {
         });
         // The choices are tried from the last, so a cell is made an end only if nothing else will do.
         let terminal = self.terminal_for(cell);
-        let choices = match self.mate(cell) == cell {
+        let mut choices: Vec<[Option<Vertex>; 2]> = match self.mate(cell) == cell {
             true => {
                 let as_end =
                     options.iter().filter(|_| terminal.is_some()).map(|&next| [Some(next), terminal]);
@@ -167,14 +170,16 @@ impl<'a> Walk<'a> {
             }
             false => terminal.iter().chain(&options).map(|&next| [Some(next), None]).collect(),
         };
+        for due in self.graph.arcs(cell).filter(|arc| arc.is_required && arc.to > cell) {
+            choices.retain(|choice| choice.contains(&Some(due.to)));
+        }
         Frame { cell, state, choices, marks: [self.trail.len(), self.moves.len()] }
     }
 
     /// Adds a move, unless it would close a circuit too soon.
     fn link(&mut self, from: Vertex, to: Vertex) -> bool {
         let (a, b) = (self.mate(from), self.mate(to));
-        let is_last =
-            self.moves.len() + usize::from(self.graph.family.kind() == Kind::Closed) == self.graph.len();
+        let is_last = self.moves.len() + usize::from(self.graph.kind == Kind::Closed) == self.graph.len();
         let ends = (a != to).then_some([(a, b), (b, a)]).into_iter().flatten();
         for (vertex, mate) in [(from, FINISHED), (to, FINISHED)].into_iter().chain(ends) {
             self.trail.push((vertex, std::mem::replace(&mut self.mates[vertex as usize], mate)));
