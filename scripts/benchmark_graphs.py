@@ -35,7 +35,10 @@ def between(points: Iterable[Point], adjacent: Callable[[Point, Point], bool]) -
 
 
 def box(sides: Point, leap: list[int]) -> Graph:
-    return between(product(*map(range, sides)), lambda a, b: sorted(abs(i - j) for i, j in zip(a, b)) == leap)
+    return between(
+        product(*map(range, sides)),
+        lambda a, b: sorted(abs(i - j) for i, j in zip(a, b, strict=True)) == leap,
+    )
 
 
 def petersen(n: int, k: int) -> Graph:
@@ -55,7 +58,7 @@ def regular(n: int, degree: int) -> Graph:
     edges: set[frozenset[int]] = set()
     while len(edges) < n * degree // 2:
         ends = chance.sample(list(range(n)) * degree, n * degree)
-        edges = {frozenset(pair) for pair in zip(ends[::2], ends[1::2]) if pair[0] != pair[1]}
+        edges = {frozenset(pair) for pair in zip(ends[::2], ends[1::2], strict=True) if pair[0] != pair[1]}
     order = [0]
     for a in order:
         order += [b for b in range(n) if frozenset((a, b)) in edges and b not in order]
