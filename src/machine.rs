@@ -1,6 +1,6 @@
 //! What the machine can spare.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::process::{Resource, getrlimit};
 use sysinfo::{MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -63,4 +63,14 @@ fn slurm_allocation() -> Option<u64> {
 /// The bytes that are free on the file system of `folder`, if it says.
 pub fn free_disk(folder: &Path) -> Option<u64> {
     rustix::fs::statvfs(folder).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+/// A folder for large temporary files: the system's own, unless that is itself in memory.
+pub fn scratch_folder() -> PathBuf {
+    /// Linux's numbers for tmpfs and ramfs.
+    const IN_MEMORY: [u32; 2] = [0x0102_1994, 0x8584_58f6];
+    let is_on_disk = |folder: &PathBuf| {
+        rustix::fs::statfs(folder).is_ok_and(|disk| !IN_MEMORY.contains(&(disk.f_type as u32)))
+    };
+    [std::env::temp_dir(), "/var/tmp".into()].into_iter().find(is_on_disk).unwrap_or(".".into())
 }

@@ -84,6 +84,17 @@ pub fn bytes(size: f64) -> String {
     }
 }
 
+/// A time to about two figures, as in `3.5 hours`.
+pub fn duration(seconds: f64) -> String {
+    let units = [("years", 31_557_600.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+    let (unit, length) =
+        units.into_iter().find(|&(_, length)| seconds >= 2.0 * length).unwrap_or(("seconds", 1.0));
+    match seconds / length {
+        number if number < 10.0 => format!("{number:.1} {unit}"),
+        number => format!("{} {unit}", roughly(number)),
+    }
+}
+
 /// The pairs of neighbours in chains such as `b1-c3,d4-f5-e7`; or the first chain that is not one.
 pub fn chains<V: Copy>(list: &str, vertex: impl Fn(&str) -> Option<V>) -> Result<Vec<[V; 2]>, String> {
     let (list, mut pairs) = (join(list.split(['-', '–']).map(str::trim), "-"), Vec::new());

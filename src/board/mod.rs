@@ -56,6 +56,23 @@ pub enum BoardError {
 }
 
 keywords! {
+    /// The lines that a sweep takes one after another.
+    pub enum Direction {
+        /// Rank by rank, from rank 1.
+        Ranks = "ranks",
+        /// File by file, from file a.
+        Files = "files",
+    }
+}
+
+impl Direction {
+    /// The number of a cell's line, from 0.
+    pub(crate) fn line(self, cell: Cell) -> u16 {
+        if self == Self::Files { cell.file() } else { cell.rank() }
+    }
+}
+
+keywords! {
     /// Which edges of the board are joined.
     #[derive(Default)]
     pub enum Wrap {
@@ -158,20 +175,25 @@ impl Board {
         self.size.cells().filter(|&cell| self.contains(cell))
     }
 
-    /// The cells line by line, in the direction that keeps the fewest half-finished at a time.
-    pub fn sweep_order(&self) -> Vec<Cell> {
+    /// The direction that keeps the fewest cells half-finished at a time.
+    pub fn direction(&self) -> Direction {
+        // A sweep round a joined pair of edges has a front and a back.
+        let front = |line: u16, goes_round: bool| u32::from(line) << u32::from(goes_round);
+        match front(self.size.ranks(), self.wrap.joins_files())
+            <= front(self.size.files(), self.wrap.joins_ranks())
+        {
+            true => Direction::Files,
+            false => Direction::Ranks,
+        }
+    }
+
+    /// The cells line by line.
+    pub(crate) fn sweep_order(&self, direction: Direction) -> Vec<Cell> {
         let mut cells: Vec<Cell> = self.cells().collect();
-        if self.sweeps_by_files() {
+        if direction == Direction::Files {
             cells.sort_unstable_by_key(|cell| (cell.file(), cell.rank()));
         }
         cells
-    }
-
-    /// Whether the lines of [`sweep_order`](Self::sweep_order) are files rather than ranks.
-    pub fn sweeps_by_files(&self) -> bool {
-        // A sweep round a joined pair of edges has a front and a back.
-        let front = |line: u16, goes_round: bool| u32::from(line) << u32::from(goes_round);
-        front(self.size.ranks(), self.wrap.joins_files()) <= front(self.size.files(), self.wrap.joins_ranks())
     }
 
     /// The least cell.

@@ -99,7 +99,20 @@ pub(super) fn search(
 ) -> Result<Contents, Error> {
     let search = Search::new(family)?.shard(shard);
     let capacity = Capacity::new(family, path);
-    capacity.check(search.estimate().tours, 3.0)?;
+    let (guess, counter) = (
+        search.estimate().tours,
+        Counter { method: Some(count::Method::Sweep), distinct: true, ..Counter::default() },
+    );
+    // Where the guess might decide, an exact count is better, if it is quick.
+    let is_quick =
+        || counter.estimate(std::slice::from_ref(family)).is_ok_and(|estimate| estimate.seconds < 1.0);
+    let count = (capacity.check(guess, 0.2).is_err() && is_quick())
+        .then(|| counter.count(family).ok()?.distinct)
+        .flatten();
+    match count.and_then(|count| count.to_string().parse::<f64>().ok()) {
+        Some(tours) => capacity.check(tours / f64::from(shard.parts()), 1.0)?,
+        None => capacity.check(guess, 3.0)?,
+    }
     Contents::from_search(&search, shard, &capacity, progress)
 }
 

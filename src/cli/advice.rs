@@ -6,7 +6,7 @@ use tourcat::catalogue;
 use tourcat::construct::link::LinkError;
 use tourcat::construct::magic::MagicError;
 use tourcat::construct::solve::SolveError;
-use tourcat::count::CountError;
+use tourcat::count::{CountError, LedgerError};
 use tourcat::draw::DrawError;
 use tourcat::enumerate::{self, Shard};
 use tourcat::family::{Family, FamilyError};
@@ -35,6 +35,15 @@ pub fn about(error: &anyhow::Error) -> Option<String> {
         Some(TooManyForSite { .. }) => "narrow them with --symmetry, --slants, --angles, --where or --limit",
         _ if let Some(error) = error.downcast_ref() => about_count(error)?,
         _ if let Some(error) = error.downcast_ref() => match error {
+            LedgerError::Count(error) => about_count(error)?,
+            LedgerError::NotOneSweep(_) => "leave out --ledger",
+            LedgerError::OtherQuestion { .. } => "name another folder with --ledger",
+            LedgerError::Altered(_) | LedgerError::Conflict(_) | LedgerError::Differs { .. } => {
+                "delete the rows in doubt, and their parts will be counted again"
+            }
+            _ => return None,
+        },
+        _ if let Some(error) = error.downcast_ref() => match error {
             FamilyError::EndsNeedOpen => "use --kind open with --from and --to",
             FamilyError::SameEnds(_) => "for a circuit use --kind closed",
             FamilyError::PatternNeedsPseudo => "use --kind pseudo, the knight and no --wrap",
@@ -61,6 +70,10 @@ pub fn about(error: &anyhow::Error) -> Option<String> {
 fn about_count(error: &CountError) -> Option<&'static str> {
     match error {
         CountError::Memory { .. } => Some("see --memory"),
+        CountError::Disk { .. } => Some("see --memory and --scratch"),
+        CountError::SlowSweep { .. } => {
+            Some("share it out with --ledger and --shard, or wait for --method sweep")
+        }
         CountError::SlowSearch(_) => Some("see --memory, or wait for --method search"),
         CountError::Distinct(_) => Some("leave out --distinct"),
         CountError::SweepCannotRequire => Some("use --method search"),

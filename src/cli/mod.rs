@@ -1,6 +1,7 @@
 //! The command line. Each command parses its options, calls the library and prints.
 
 mod advice;
+mod boards;
 mod build;
 mod count;
 mod draw;
@@ -35,7 +36,7 @@ use terminal::note;
 
 use tourcat::catalogue;
 use tourcat::construct::solve::SolveError;
-use tourcat::count::CountError;
+use tourcat::count::{CountError, LedgerError};
 use tourcat::draw::DrawError;
 use tourcat::family::FamilyError;
 
@@ -164,7 +165,12 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 fn status_of(error: &anyhow::Error) -> Status {
-    match (error.downcast_ref(), error.downcast_ref()) {
+    let count_error = match error.downcast_ref() {
+        Some(LedgerError::NotOneSweep(_)) => return Status::Usage,
+        Some(LedgerError::Count(cause)) => Some(cause),
+        _ => error.downcast_ref(),
+    };
+    match (error.downcast_ref(), count_error) {
         (Some(catalogue::Error::MethodNeedsJelliss(_)), _) => Status::Usage,
         (_, Some(CountError::SweepCannotRequire | CountError::NoNets(_) | CountError::NoStarts)) => {
             Status::Usage

@@ -257,10 +257,13 @@ impl Destination {
     pub fn write<T>(&self, write: impl FnOnce(&mut Output) -> anyhow::Result<T>) -> anyhow::Result<T> {
         let mut output = self.open()?;
         let result = write(&mut output)?;
+        self.finish(output).map(|()| result)
+    }
+
+    pub fn finish(&self, output: Output) -> anyhow::Result<()> {
         // The inputs may have been read meanwhile.
         self.path()?;
-        output.finish()?;
-        Ok(result)
+        Ok(output.finish()?)
     }
 
     fn path(&self) -> anyhow::Result<Option<&Path>> {

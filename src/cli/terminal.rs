@@ -60,6 +60,11 @@ impl Bar {
         bar.begin(stage, 0);
         bar
     }
+
+    /// Takes the bar off the terminal while something is written.
+    pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
+        self.bar.suspend(write)
+    }
 }
 
 impl Progress for Bar {

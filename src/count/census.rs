@@ -1,6 +1,7 @@
 //! The properties that tours can be counted by, as weights on their moves.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use num_bigint::BigUint;
 
@@ -34,6 +35,27 @@ pub enum Class {
     Start(Cell),
 }
 
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Slants(slants) => slants.fmt(f),
+            Self::Angles(code) => code.map_or(Ok(()), |code| code.fmt(f)),
+            Self::Start(cell) => cell.fmt(f),
+        }
+    }
+}
+
+impl By {
+    /// The class that is written so.
+    pub(super) fn class(self, text: &str) -> Option<Class> {
+        Some(match self {
+            Self::Slants => Class::Slants(text.parse().ok()?),
+            Self::Angles => Class::Angles(text.parse().ok()),
+            Self::Start => Class::Start(text.parse().ok()?),
+        })
+    }
+}
+
 /// Weights whose sum over a tour's moves tells its class.
 #[derive(Clone, Debug)]
 pub(super) enum Scale {
@@ -51,6 +73,10 @@ impl Scale {
         let central =
             board.moves(family.piece()).filter(|cells| cells.iter().any(|cell| centres.contains(cell)));
         Some(if by == By::Slants { Self::Slants(nets) } else { Self::Angles(central.collect()) })
+    }
+
+    pub fn by(&self) -> By {
+        if matches!(self, Self::Slants(_)) { By::Slants } else { By::Angles }
     }
 
     pub fn weight(&self, [from, to]: [Cell; 2]) -> Weight {
@@ -71,9 +97,9 @@ impl Scale {
     }
 
     /// Turns counts by weight into counts by class.
-    pub fn classes(&self, family: &Family, census: Census) -> BTreeMap<Class, BigUint> {
+    pub fn classes(&self, family: &Family, census: &Census) -> BTreeMap<Class, BigUint> {
         let mut classes = BTreeMap::new();
-        for (weight, count) in census.into_iter().filter(|(_, count)| *count != BigUint::ZERO) {
+        for (&weight, count) in census.iter().filter(|&(_, count)| *count != BigUint::ZERO) {
             let class = match self {
                 Self::Slants(_) => Class::Slants(weight),
                 Self::Angles(moves) => Class::Angles(AngleCode::from_arms(family.board().size(), |centre| {

@@ -2,22 +2,30 @@
 
 mod burnside;
 mod census;
+mod error;
+mod graphs;
+mod ledger;
+mod question;
+mod recipe;
 mod strategy;
 mod sweeping;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
-use burnside::Formula;
 use census::Scale;
 pub use census::{By, Class};
+pub use error::CountError;
+pub use ledger::{Ledger, LedgerError, Standing, Subtotal};
 use num_bigint::BigUint;
-use strategy::{Question, Way};
+use recipe::Runner;
+use strategy::Purpose;
 
-use crate::enumerate::{Search, TooManyCells};
+use crate::board::{Cell, Direction};
 use crate::family::{Ends, Family, Kind};
 use crate::progress::Progress;
-use crate::search::Backtrack;
-use crate::words::{bytes, keywords, roughly};
+use crate::sweep::Cost;
+use crate::words::keywords;
 
 keywords! {
     /// A way to count.
@@ -29,40 +37,28 @@ keywords! {
     }
 }
 
-/// Why a family was not counted.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs, reason = "each message says it")]
-pub enum CountError {
-    #[error("the {family} are beyond reach: a sweep may use {}, and needs more; it was given up at {}", bytes(*allowed as f64), bytes(*needed))]
-    Memory { family: String, needed: f64, allowed: u64 },
-    #[error("{0}; a search needs little memory, but would take hours")]
-    SlowSearch(Box<Self>),
-    #[error("the {0} are beyond reach: the frontier of a sweep would be too wide")]
-    TooWide(String),
-    #[error("the {family} are beyond reach: a search would examine about {} partial tours", roughly(*nodes))]
-    TooLong { family: String, nodes: f64 },
-    #[error("these tours can only be counted by a search, which takes up to {} cells", Search::MAX_CELLS)]
-    TooManyCells(TooManyCells),
-    #[error(
-        "the search takes graphs of up to {} vertices and {} edges",
-        Backtrack::MAX_VERTICES,
-        Backtrack::MAX_EDGES
-    )]
-    GraphTooLarge,
-    #[error("the distinct tours need the symmetric ones: {0}")]
-    Distinct(Box<Self>),
-    #[error("a sweep cannot require this symmetry or pattern here")]
-    SweepCannotRequire,
-    #[error("only knight's tours of a flat board with both sides even have {0}")]
-    NoNets(By),
-    #[error("a census by start needs open tours with no required start")]
-    NoStarts,
+/// What a count would take, usually to within a factor of two.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Estimate {
+    /// The method that most of the time would go to.
+    pub method: Method,
+    /// With the threads that there are, on a recent processor.
+    pub seconds: f64,
+    /// At the peak.
+    pub memory_bytes: f64,
+    /// At the peak, in the scratch folder.
+    pub disk_bytes: f64,
+    /// Why it would not be begun.
+    pub refusal: Option<CountError>,
 }
 
-// `#[from]` would make it the source, and its advice to use `count` would be printed too.
-impl From<TooManyCells> for CountError {
-    fn from(error: TooManyCells) -> Self {
-        Self::TooManyCells(error)
+impl Estimate {
+    pub(crate) fn new(
+        method: Method,
+        Cost { seconds, memory_bytes, disk_bytes }: Cost,
+        refusal: Option<CountError>,
+    ) -> Self {
+        Self { method, seconds, memory_bytes, disk_bytes, refusal }
     }
 }
 
@@ -78,6 +74,16 @@ pub struct Count {
 }
 
 impl Count {
+    /// The totals that go with so many of a family's diagrams.
+    pub fn of(family: &Family, diagrams: BigUint, distinct: Option<BigUint>) -> Self {
+        Self::new(
+            family.kind(),
+            family.ends().are_free() && family.board().cell_count() > 1,
+            diagrams,
+            distinct,
+        )
+    }
+
     /// `is_reversible` says whether a tour has two directions: it has moves, and no required end.
     pub(crate) fn new(kind: Kind, is_reversible: bool, diagrams: BigUint, distinct: Option<BigUint>) -> Self {
         Self {
@@ -103,6 +109,10 @@ pub struct Counter<'a> {
     pub method: Option<Method>,
     /// The most bytes that a sweep may hold.
     pub memory: u64,
+    /// The folder for what does not fit in those, or else a temporary one.
+    pub scratch: Option<&'a Path>,
+    /// The lines that a sweep takes one after another, or else the shorter ones.
+    pub direction: Option<Direction>,
     /// Whether to count distinct tours too.
     pub distinct: bool,
     /// Who is told how it is going.
@@ -111,145 +121,113 @@ pub struct Counter<'a> {
 
 impl Default for Counter<'_> {
     fn default() -> Self {
-        Self { method: None, memory: crate::machine::spare_memory(), distinct: false, progress: &() }
+        Self {
+            method: None,
+            memory: crate::machine::spare_memory(),
+            scratch: None,
+            direction: None,
+            distinct: false,
+            progress: &(),
+        }
     }
 }
 
 impl Counter<'_> {
     /// The totals of one family.
     pub fn count(&self, family: &Family) -> Result<Count, CountError> {
-        Ok(self.count_all(std::slice::from_ref(family))?.remove(0))
+        Runner::new(self, None).totals(family, &self.recipe(family, None, Purpose::Count)?)
     }
 
-    /// The totals of several families. Boards that differ only in length share one sweep, at the
-    /// least memory if the shortest comes first.
+    /// The totals of several families, as from [`count_each`](Self::count_each).
     pub fn count_all(&self, families: &[Family]) -> Result<Vec<Count>, CountError> {
-        let mut counts = vec![None; families.len()];
-        let mut known = |place: usize, [diagrams, distinct]: [BigUint; 2]| {
-            let family = &families[place];
-            let is_reversible = family.ends().are_free() && family.board().cell_count() > 1;
-            counts[place] =
-                Some(Count::new(family.kind(), is_reversible, diagrams, self.distinct.then_some(distinct)));
-        };
-        let tally = |search: &Search| {
-            let tally = search.count(self.progress);
-            [tally.diagrams.into(), tally.distinct.into()]
-        };
-        let (mut plain, mut by_formula) = (Vec::new(), Vec::new());
-        for (place, family) in families.iter().enumerate() {
-            if family.obstruction().is_some() {
-                known(place, Default::default());
-            } else if let Err(refusal) = self.admit(family) {
-                return Err(refusal);
-            } else if let Some(search) = self.only_search(family, burnside::has_formula(family))? {
-                known(place, tally(&search));
-            } else if family.symmetric().is_none() {
-                plain.push(place);
-            } else {
-                by_formula.push((place, None));
-            }
-        }
-        let questions: Vec<_> = plain.iter().map(|&place| Question::All(&families[place], None)).collect();
-        for (place, way) in plain.into_iter().zip(self.decide(&questions)?) {
-            match way {
-                Way::Search(search) => known(place, tally(&search)),
-                Way::Swept(census) => match census.into_values().sum() {
-                    diagrams if self.distinct && diagrams != BigUint::ZERO => {
-                        by_formula.push((place, Some(diagrams)))
-                    }
-                    diagrams => known(place, [diagrams, BigUint::ZERO]),
-                },
-            }
-        }
-        let totals =
-            self.by_formula(by_formula.iter().map(|(place, all)| (&families[*place], all.as_ref())))?;
-        by_formula.iter().zip(totals).for_each(|(&(place, _), totals)| known(place, totals));
-        Ok(counts.into_iter().map(|count| count.expect("each family was counted in some way")).collect())
+        self.count_each(families)?.collect()
     }
 
-    /// Refuses a board that is plainly beyond every method, before any memory is spent on it.
-    fn admit(&self, family: &Family) -> Result<(), CountError> {
-        /// About what the graph and the schedule of a sweep take for each cell, and for each of its moves.
-        const BYTES: [usize; 2] = [150, 24];
-        let needed =
-            (family.board().cell_count() * (BYTES[0] + BYTES[1] * family.piece().steps().len())) as f64;
-        match Search::fits(family.board()) {
-            Err(_) if !strategy::may_be_narrow(family) => Err(CountError::TooWide(family.to_string())),
-            Err(_) if needed > self.memory as f64 => {
-                Err(CountError::Memory { family: family.to_string(), needed, allowed: self.memory })
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// The diagrams and distinct tours of families, from the diagrams that subgroups fix. One that
-    /// requires no symmetry comes with the number of all its diagrams.
-    fn by_formula<'a>(
-        &self,
-        families: impl Iterator<Item = (&'a Family, Option<&'a BigUint>)>,
-    ) -> Result<Vec<[BigUint; 2]>, CountError> {
-        let formulas: Vec<_> =
-            families.map(|(family, all)| (family, all, Formula::new(family, self.distinct))).collect();
-        let questions: Vec<Question> = formulas
+    /// The totals of several families, each as soon as it is known. Boards that differ only in length
+    /// share their sweep if the shorter come first. It fails at once if the last is beyond reach.
+    pub fn count_each<'f>(
+        &'f self,
+        families: &'f [Family],
+    ) -> Result<impl Iterator<Item = Result<Count, CountError>> + 'f, CountError> {
+        let estimate =
+            (families.len() > 1).then(|| self.estimate_of(families, Purpose::Count)).transpose()?;
+        let seconds =
+            estimate.map(|estimate| estimate.refusal.map_or(Ok(estimate.seconds), Err)).transpose()?;
+        let mut runner = Runner::new(self, seconds);
+        Ok(families
             .iter()
-            .flat_map(|(family, all, formula)| {
-                formula.terms[usize::from(all.is_some())..]
-                    .iter()
-                    .map(|term| Question::Fixed(family, &term.members))
-            })
-            .collect();
-        let is_for_distinct = formulas.iter().any(|(_, all, _)| all.is_some());
-        let ways = self.decide(&questions).map_err(|error| match is_for_distinct {
-            true => CountError::Distinct(error.into()),
-            false => error,
-        })?;
-        let mut counts = ways.into_iter().map(|way| match way {
-            Way::Swept(census) => census.into_values().sum(),
-            Way::Search(search) => search.count(self.progress).diagrams.into(),
-        });
-        let evaluate = |(_, all, formula): &(_, Option<&BigUint>, Formula)| {
-            formula.evaluate(all.cloned().into_iter().chain(&mut counts))
-        };
-        Ok(formulas.iter().map(evaluate).collect())
+            .map(move |family| runner.totals(family, &self.recipe(family, None, Purpose::Count)?)))
+    }
+
+    /// What [`count_each`](Self::count_each) would take.
+    pub fn estimate(&self, families: &[Family]) -> Result<Estimate, CountError> {
+        self.estimate_of(families, Purpose::Estimate)
+    }
+
+    fn estimate_of(&self, families: &[Family], purpose: Purpose) -> Result<Estimate, CountError> {
+        /// Of a long run, only a few boards are sized up, each for those before it. An odd stride takes
+        /// both parities in turn.
+        const SAMPLES: usize = 12;
+        let (mut shared, mut rest, mut longest) = (Cost::default(), Cost::default(), None::<Estimate>);
+        for run in families.rchunks((families.len() / SAMPLES) | 1) {
+            let recipe = self.recipe(&run[run.len() - 1], None, purpose)?;
+            let ([trunks, parts], estimate) = (recipe.costs(), recipe.estimate());
+            shared = Cost { seconds: shared.seconds.max(trunks.seconds), ..shared.then(trunks) };
+            rest = rest.then(Cost { seconds: parts.seconds * run.len() as f64, ..parts });
+            let outweighs = |known: &Estimate| {
+                known.refusal.is_some() || (estimate.refusal.is_none() && known.seconds >= estimate.seconds)
+            };
+            longest = longest.filter(outweighs).or(Some(estimate));
+        }
+        let (method, refusal) =
+            longest.map_or((Method::Sweep, None), |longest| (longest.method, longest.refusal));
+        Ok(Estimate::new(method, shared.then(rest), refusal))
     }
 
     /// The diagrams in each class that has any; by start, at every cell.
     pub fn census(&self, family: &Family, by: By) -> Result<BTreeMap<Class, BigUint>, CountError> {
         if by == By::Start {
-            return self.by_start(family);
+            let (starts, families) = self.starts(family)?;
+            let counts = Self { distinct: false, ..*self }.count_all(&families)?;
+            return Ok(starts
+                .into_iter()
+                .map(|(cell, place)| (Class::Start(cell), counts[place].diagrams.clone()))
+                .collect());
         }
         let scale = Scale::new(family, by).ok_or(CountError::NoNets(by))?;
-        if family.obstruction().is_some() {
-            return Ok(BTreeMap::new());
-        }
-        self.admit(family)?;
-        let way =
-            match self.only_search(family, family.symmetric().is_none() && family.pattern().is_none())? {
-                Some(search) => Way::Search(search.into()),
-                None => self.decide(&[Question::All(family, Some(&scale))])?.remove(0),
-            };
-        let census = match way {
-            Way::Swept(census) => census,
-            Way::Search(search) => self.weigh(&search, &scale),
-        };
-        Ok(scale.classes(family, census))
+        let census =
+            Runner::new(self, None).census(&self.recipe(family, Some(&scale), Purpose::Count)?, &scale)?;
+        Ok(scale.classes(family, &census))
     }
 
-    fn by_start(&self, family: &Family) -> Result<BTreeMap<Class, BigUint>, CountError> {
+    /// What a [`census`](Self::census) would take.
+    pub fn estimate_census(&self, family: &Family, by: By) -> Result<Estimate, CountError> {
+        if by == By::Start {
+            return Self { distinct: false, ..*self }.estimate(&self.starts(family)?.1);
+        }
+        let scale = Scale::new(family, by).ok_or(CountError::NoNets(by))?;
+        Ok(self.recipe(family, Some(&scale), Purpose::Estimate)?.estimate())
+    }
+
+    /// Each cell that a tour might start from, with its place among the families that start from one cell of each orbit.
+    fn starts(&self, family: &Family) -> Result<(BTreeMap<Cell, usize>, Vec<Family>), CountError> {
         let Ends { from: None, to } = family.ends() else { return Err(CountError::NoStarts) };
         if family.obstruction().is_none() {
             self.admit(family)?;
         }
-        let (board, group) = (family.board(), family.symmetries());
-        let representative = |cell| group.iter().map(|g| g.apply(cell)).min().unwrap_or(cell);
-        let starts = || board.cells().filter(|&cell| Some(cell) != to || board.cell_count() == 1);
-        let representatives: Vec<_> = starts().filter(|&cell| representative(cell) == cell).collect();
-        let mut counts = BTreeMap::new();
-        for start in representatives {
-            let from_there =
-                family.clone().with_ends(Ends { from: Some(start), to }).map_err(|_| CountError::NoStarts)?;
-            counts.insert(start, Self { distinct: false, ..*self }.count(&from_there)?.diagrams);
+        let (board, group, mut starts, mut families) =
+            (family.board(), family.symmetries(), BTreeMap::new(), Vec::new());
+        for cell in board.cells().filter(|&cell| Some(cell) != to || board.cell_count() == 1) {
+            if !starts.contains_key(&cell) {
+                starts.extend(group.iter().map(|g| (g.apply(cell), families.len())));
+                families.push(
+                    family
+                        .clone()
+                        .with_ends(Ends { from: Some(cell), to })
+                        .map_err(|_| CountError::NoStarts)?,
+                );
+            }
         }
-        Ok(starts().map(|cell| (Class::Start(cell), counts[&representative(cell)].clone())).collect())
+        Ok((starts, families))
     }
 }

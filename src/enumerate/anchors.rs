@@ -1,6 +1,6 @@
 //! Where a search breaks a family's symmetry.
 
-use crate::board::Cell;
+use crate::board::{Cell, Direction};
 use crate::family::Family;
 
 /// Whole orbits of cells whose moves are decided first. Cells on a long side have few moves, so they
@@ -14,7 +14,7 @@ pub fn anchors(family: &Family) -> Vec<Cell> {
     }
     let size = board.size();
     let mut cells: Vec<Cell> = board.cells().collect();
-    cells.sort_by_key(|cell| match board.sweeps_by_files() {
+    cells.sort_by_key(|cell| match board.direction() == Direction::Files {
         true => (cell.rank(), (2 * cell.file() + 1).abs_diff(size.files())),
         false => (cell.file(), (2 * cell.rank() + 1).abs_diff(size.ranks())),
     });

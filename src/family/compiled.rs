@@ -1,7 +1,7 @@
 //! A family as a graph. The search, the sweep and the solver see nothing else of it.
 
 use super::Family;
-use crate::board::{Cell, Size, Symmetry};
+use crate::board::{Cell, Direction, Size, Symmetry};
 use crate::graph::{Adjacency, Graph, Indexing, Permutation, Vertex};
 
 /// The moves that the piece can make on the board, less those that the restrictions exclude.
@@ -68,14 +68,14 @@ impl Family {
     /// The graph of the family's moves, ends and restrictions. A required symmetry or pattern ties
     /// edges together, which the search and the count each do in their own way.
     pub(crate) fn compile(&self) -> Compiled {
+        self.compile_along(self.board.direction())
+    }
+
+    /// The same with these lines.
+    pub(crate) fn compile_along(&self, direction: Direction) -> Compiled {
         let (board, has_four_lines) = (&self.board, self.has_four_lines());
-        let indexing = Indexing::new(self, board.sweep_order());
-        let by_files = board.sweeps_by_files();
-        let lines = indexing
-            .order
-            .iter()
-            .map(|cell| if by_files { cell.file() } else { cell.rank() }.into())
-            .collect();
+        let indexing = Indexing::new(self, board.sweep_order(direction));
+        let lines = indexing.order.iter().map(|&cell| direction.line(cell).into()).collect();
         let sought = (self.kind, &Vec::from_iter(self.ends.cells())[..]);
         let mut graph =
             Graph::compile(&Usable(self, has_four_lines), &indexing, lines, sought, &self.restrictions);
@@ -102,13 +102,12 @@ impl Compiled {
         self.indexing.order.iter().map(|&cell| self.vertex(g.apply(cell))).collect()
     }
 
-    /// Whether a symmetry of the board keeps every vertex in its line.
-    pub fn keeps_lines(&self, g: Symmetry) -> bool {
+    /// Whether a symmetry of the board keeps every vertex in its line, or takes the lines in reverse order.
+    pub fn keeps_or_reverses_lines(&self, g: Symmetry) -> bool {
         let lines = &self.graph.lines;
-        self.indexing
-            .order
-            .iter()
-            .zip(lines)
-            .all(|(&cell, &line)| lines[self.vertex(g.apply(cell)) as usize] == line)
+        let images =
+            || self.indexing.order.iter().map(|&cell| lines[self.vertex(g.apply(cell)) as usize]).zip(lines);
+        images().all(|(image, &line)| image == line)
+            || images().all(|(image, line)| image + line == lines[0] + lines[lines.len() - 1])
     }
 }

@@ -173,12 +173,18 @@ impl Graph {
     /// The graph whose Hamiltonian cycles are this one's Hamiltonian paths: it has a *hub*, one more
     /// vertex that is joined to each at which a path may end.
     pub fn with_hub(&self) -> Self {
+        let colours = Colours::new(self);
         let to_hub = |vertex: Vertex| {
             let is_required = self.ends.contains(&vertex);
-            (is_required || self.ends.len() < 2)
+            let ends = Vec::from_iter(self.ends.iter().copied().chain([vertex]));
+            (is_required || self.may_end_at(&colours, &ends))
                 .then_some((vertex, Arc { to: self.vertices().end, weight: 0, is_required }))
         };
-        Self::from_edges(self.lines.clone(), self.edges().chain(self.vertices().filter_map(to_hub)))
+        let mut graph =
+            Self::from_edges(self.lines.clone(), self.edges().chain(self.vertices().filter_map(to_hub)));
+        // A hub with no edge is there all the same.
+        graph.first.resize(self.len() + 2, graph.targets.len() as u32);
+        graph
     }
 
     /// The last vertex, if it is in no line.

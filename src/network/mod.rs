@@ -17,18 +17,21 @@ use std::fmt;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use std::path::Path;
+
+use num_bigint::BigUint;
 pub use read::{Network, NetworkError};
 use writer::Writer;
 
 use crate::construct::solve::{self, Deadline, Outcome, Reason};
-use crate::count::{Count, CountError, Counter};
+use crate::count::{Count, CountError, Counter, Estimate, Ledger, LedgerError};
 use crate::enumerate::{Listing, Shard, write_lines};
 use crate::family::describe;
 use crate::graph::{self, Adjacency, Colours, Graph, Indexing, Kind, Restrictions, Vertex};
 use crate::progress::Progress;
 use crate::random::Random;
 use crate::search::{Backtrack, Collector, Find, Problem};
-use crate::words::chains;
+use crate::words::{chains, join};
 
 /// What is required of a graph's tours, by the names of its vertices.
 #[derive(Clone, Copy, Debug, Default)]
@@ -126,13 +129,42 @@ impl Tours {
 
     /// How many there are.
     pub fn count(&self, counter: &Counter) -> Result<Count, CountError> {
-        let diagrams = self
-            .obstruction()
-            .is_none()
-            .then(|| counter.count_graph(self.graph.clone(), self))
-            .transpose()?;
-        let is_reversible = self.graph.ends.is_empty() && self.graph.len() > 1;
-        Ok(Count::new(self.kind, is_reversible, diagrams.unwrap_or_default(), None))
+        let diagrams =
+            self.obstruction().is_none().then(|| counter.count_graph(&self.graph, self.job())).transpose()?;
+        Ok(self.totals(diagrams.unwrap_or_default()))
+    }
+
+    /// The totals that go with so many diagrams.
+    pub fn totals(&self, diagrams: BigUint) -> Count {
+        Count::new(self.kind, self.graph.ends.is_empty() && self.graph.len() > 1, diagrams, None)
+    }
+
+    /// What their [`count`](Self::count) would take.
+    pub fn estimate(&self, counter: &Counter) -> Result<Estimate, CountError> {
+        match self.obstruction() {
+            Some(_) => counter.estimate(&[]),
+            None => counter.estimate_graph(&self.graph, self.job()),
+        }
+    }
+
+    /// The ledger of their count.
+    pub fn ledger<'a>(&self, path: &Path, counter: Counter<'a>) -> Result<Ledger<'a>, LedgerError> {
+        let names = Vec::from_iter(self.order.iter().map(|&vertex| self.network.name(vertex)));
+        let edge = |(from, arc): (Vertex, graph::Arc)| format!("{from} {} {}", arc.to, arc.is_required);
+        let fields = vec![
+            ("graph", Some(blake3::hash(join(self.graph.edges().map(edge), "\n").as_bytes()).to_string())),
+            ("kind", Some(self.kind.to_string())),
+            (
+                "ends",
+                Some(join(self.graph.ends.iter().map(|&end| names[end as usize]), " "))
+                    .filter(|ends| !ends.is_empty()),
+            ),
+        ];
+        Ledger::of_graph(path, (&self.graph, &names), fields, self.job(), counter)
+    }
+
+    fn job(&self) -> String {
+        format!("counting the {self}")
     }
 
     /// The search for one shard of them.

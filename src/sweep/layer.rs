@@ -1,178 +1,168 @@
-//! The counts of one stage, and how the next stage's are made from them.
+//! All the states after some steps, as they are stored.
+//!
+//! A layer has a *record* for each profile, in no order. The records are dealt into *buckets* by the
+//! degrees of the slots that the next steps will not touch, so each bucket can be taken on alone, by
+//! one thread, and freed.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
-use rayon::prelude::*;
+use super::packing::{put_number, take_number};
+use super::profile::{Profile, SlotSum, Slots};
+use super::rules::Overrun;
+use super::store::{Chunk, LazyScratch, Store};
 
-use super::block::{Accumulator, Block, Lane};
-use super::degrees::{DegreeSet, Degrees};
-use super::pairings::{self, Operation};
-use super::transition::{BLOCK, Transition};
-use super::{Budget, Circuits, Overrun, Weights};
+/// A layer's buckets share this many scratch files, so the disk is freed in stages as it is read.
+const FILES: usize = 16;
 
-/// The state after some steps, as it is planned.
-#[derive(Debug)]
-pub struct Stage {
-    pub parent: usize,
-    pub transition: Arc<Transition>,
-    pub profiles: DegreeSet,
-    /// The number of counts, for each weight.
-    pub entries: f64,
+/// A profile with its packed vectors.
+#[derive(Clone, Copy, Debug)]
+pub struct Record<'a> {
+    pub profile: Profile,
+    pub vectors: &'a [u8],
 }
 
-#[derive(Debug)]
+/// The records in a chunk.
+pub fn records(mut bytes: &[u8]) -> impl Iterator<Item = Record<'_>> {
+    std::iter::from_fn(move || {
+        let profile = Profile(u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?));
+        let len = take_number(&mut bytes);
+        Some(Record { profile, vectors: bytes.split_off(..len)? })
+    })
+}
+
+/// What sorts profiles into groups: their degrees at some slots.
+#[derive(Clone, Copy, Debug)]
+pub struct Grouping<'a> {
+    pub slots: Slots,
+    /// If so, the slots are those of this other profile.
+    pub through: Option<&'a SlotSum>,
+}
+
+impl Grouping<'_> {
+    pub fn by(slots: Slots) -> Self {
+        Self { slots, through: None }
+    }
+
+    #[inline]
+    pub fn key(&self, profile: Profile) -> u64 {
+        self.through.map_or(profile, |other| Profile(other.of(profile))).within(self.slots).0
+    }
+}
+
+pub type Bucket = Arc<[Chunk]>;
+
+pub fn bytes_in(bucket: &Bucket) -> usize {
+    bucket.iter().map(Chunk::len).sum()
+}
+
+#[derive(Clone, Debug)]
 pub struct Layer {
-    profiles: DegreeSet,
-    blocks: Vec<Block>,
-}
-
-/// The memory in use while a layer is made. Its size is not known until then.
-pub struct Meter {
-    bytes: AtomicUsize,
-    budget: Budget,
-}
-
-impl Meter {
-    pub fn new(held: usize, budget: Budget) -> Self {
-        Self { bytes: held.into(), budget }
-    }
-
-    fn charge(&self, bytes: usize) -> Result<(), Overrun> {
-        self.budget.check_memory((self.bytes.fetch_add(bytes, Relaxed) + bytes) as f64)
-    }
-}
-
-/// Each thread's buffers, which last from layer to layer.
-pub struct Workspaces(Vec<Mutex<Workspace>>);
-
-/// Aligned so that no two threads write to one cache line.
-#[repr(align(128))]
-struct Workspace {
-    block: Block,
-    sums: Accumulator,
-}
-
-impl Workspaces {
-    pub fn new() -> Self {
-        let workspace = |_| Workspace { block: Block::new(), sums: Accumulator::default() }.into();
-        Self((0..rayon::current_num_threads()).map(workspace).collect())
-    }
-
-    fn own(&self) -> MutexGuard<'_, Workspace> {
-        self.0[rayon::current_thread_index().unwrap_or(0)].lock().expect("a panic ends the sweep")
-    }
-}
-
-/// A lane that flows into a profile, with the weight that it arrives with.
-struct Term<'a> {
-    lane: Lane<'a>,
-    operation: Operation,
-    /// The place of the same profile's previous term.
-    previous: u32,
-}
-
-/// What flows into the profiles of one block.
-struct Inflow<'a> {
-    terms: Vec<Term<'a>>,
-    /// The place of each profile's last term. A place out of range ends a chain.
-    last: [u32; BLOCK],
-}
-
-impl<'a> Inflow<'a> {
-    #[inline]
-    fn new(from: &'a Layer, transition: &Transition, profiles: &[Degrees], weights: Weights) -> Self {
-        let (mut terms, mut last) = (Vec::with_capacity(4 * profiles.len()), [u32::MAX; BLOCK]);
-        transition.visit_links(profiles, &from.profiles, |choice, link| {
-            let operation = transition.operation(choice, from.profiles[link.source]);
-            for mut lane in from.lanes(link.source) {
-                lane.weight = weights.add(lane.weight, choice.weight);
-                let previous = std::mem::replace(&mut last[usize::from(link.target)], terms.len() as u32);
-                terms.push(Term { lane, operation, previous });
-            }
-        });
-        Self { terms, last }
-    }
-
-    #[inline]
-    fn terms(&self, profile: usize) -> impl Iterator<Item = &Term<'a>> {
-        let term = |place: u32| self.terms.get(place as usize);
-        std::iter::successors(term(self.last[profile]), move |later| term(later.previous))
-    }
+    pub buckets: Vec<Bucket>,
+    /// The slots of its [`Grouping`].
+    slots: Slots,
 }
 
 impl Layer {
-    /// The layer before any step. `profiles` has the empty profile, unless it leads nowhere.
-    pub fn start(profiles: DegreeSet) -> Self {
-        Self { profiles, blocks: vec![Block::start()] }
-    }
-
-    pub fn profiles(&self) -> &[Degrees] {
-        &self.profiles
-    }
-
-    /// The lanes of the profile with this index.
-    #[inline]
-    pub fn lanes(&self, profile: usize) -> impl Iterator<Item = Lane<'_>> + Clone {
-        self.blocks[profile / BLOCK].lanes(profile % BLOCK)
-    }
-
-    /// The memory that the counts take.
     pub fn bytes(&self) -> usize {
-        self.blocks.iter().map(Block::bytes).sum()
+        self.buckets.iter().map(bytes_in).sum()
     }
 
-    /// The layer of `stage`, whose parent this is.
-    pub fn next(
-        &self,
-        stage: &Stage,
-        circuits: Circuits,
-        weights: Weights,
-        meter: &Meter,
-        workspaces: &Workspaces,
-    ) -> Result<Self, Overrun> {
-        let pairs = stage.profiles.iter().map(|&profile| circuits.pairs(profile)).max().unwrap_or(0);
-        if pairs > pairings::MAX_PAIRS {
-            return Err(Overrun::Width);
-        }
-        // A thread has a vector of sums in its workspace, and three more at a meeting.
-        meter.charge(4 * size_of::<u64>() * pairings::count(pairs) * rayon::current_num_threads())?;
-        let blocks = stage
-            .profiles
-            .par_chunks(BLOCK)
-            .map(|profiles| self.fill(&mut workspaces.own(), profiles, stage, circuits, weights, meter));
-        Ok(Self { profiles: stage.profiles.clone(), blocks: blocks.collect::<Result<_, _>>()? })
+    /// The bytes of two layers, which may be one.
+    pub fn distinct_bytes([a, b]: &[Self; 2]) -> usize {
+        a.bytes() + if Arc::ptr_eq(&a.buckets[0], &b.buckets[0]) { 0 } else { b.bytes() }
     }
 
-    #[inline(never)]
-    fn fill(
-        &self,
-        Workspace { block, sums }: &mut Workspace,
-        profiles: &[Degrees],
-        stage: &Stage,
-        circuits: Circuits,
-        weights: Weights,
-        meter: &Meter,
-    ) -> Result<Block, Overrun> {
-        const CHARGE_EVERY: usize = 1 << 20;
-        let inflow = Inflow::new(self, &stage.transition, profiles, weights);
-        let (mut charged, mut terms) = (0, Vec::with_capacity(16));
-        for (place, &profile) in profiles.iter().enumerate() {
-            terms.clear();
-            terms.extend(inflow.terms(place));
-            if weights != Weights::Unused {
-                terms.sort_unstable_by_key(|term| term.lane.weight);
-            }
-            let pairs = circuits.pairs(profile);
-            for alike in terms.chunk_by(|a, b| a.lane.weight == b.lane.weight) {
-                alike.iter().for_each(|term| sums.add(term.operation, term.lane, pairings::count(pairs)));
-                block.push_lane(alike[0].lane.weight, pairs, sums);
-                if block.bytes() - charged > CHARGE_EVERY {
-                    meter.charge(block.bytes() - std::mem::replace(&mut charged, block.bytes()))?;
-                }
-            }
-            block.end_profile();
+    /// Whether the profiles that agree at these slots are in one bucket.
+    pub fn keeps_together(&self, slots: Slots) -> bool {
+        self.buckets.len() == 1 || slots.includes(self.slots)
+    }
+}
+
+/// A layer that is being made.
+pub struct Sink<'a> {
+    store: &'a Store,
+    grouping: Grouping<'a>,
+    /// Only the profiles that this accepts are wanted.
+    filter: Option<&'a (dyn Fn(Profile) -> bool + Sync)>,
+    buckets: Vec<Mutex<Vec<Chunk>>>,
+    files: [LazyScratch; FILES],
+    expected_bytes: usize,
+}
+
+impl<'a> Sink<'a> {
+    /// Layers that expect the same bytes have the same number of buckets.
+    pub fn new(store: &'a Store, grouping: Grouping<'a>, expected_bytes: usize) -> Self {
+        // Both the buckets and their size grow with the root of the layer's.
+        let buckets = (0..(expected_bytes.isqrt() / 32).clamp(1, 4096)).map(|_| Mutex::default()).collect();
+        Self { store, grouping, filter: None, buckets, files: Default::default(), expected_bytes }
+    }
+
+    pub fn filtered(self, filter: &'a (dyn Fn(Profile) -> bool + Sync)) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
+
+    #[inline]
+    pub fn wants(&self, profile: Profile) -> bool {
+        self.filter.is_none_or(|accepts| accepts(profile))
+    }
+
+    /// One thread's way in, which holds back `room` bytes at most.
+    pub fn writer(&self, room: usize) -> Writer<'_> {
+        Writer {
+            sink: self,
+            staged: Vec::new(),
+            bytes: 0,
+            room: room.min(self.expected_bytes / 32 + (1 << 20)),
         }
-        meter.charge(block.bytes() - charged).map(|()| block.take())
+    }
+
+    /// Every writer must have been flushed.
+    pub fn finish(self) -> Layer {
+        let chunks = |bucket: Mutex<Vec<_>>| bucket.into_inner().expect("a panic ends the sweep").into();
+        Layer { buckets: self.buckets.into_iter().map(chunks).collect(), slots: self.grouping.slots }
+    }
+}
+
+pub struct Writer<'a> {
+    sink: &'a Sink<'a>,
+    /// The next chunk of each bucket.
+    staged: Vec<Vec<u8>>,
+    bytes: usize,
+    room: usize,
+}
+
+impl Writer<'_> {
+    #[inline]
+    pub fn push(&mut self, Record { profile, vectors }: Record) -> Result<(), Overrun> {
+        let buckets = self.sink.buckets.len();
+        if self.staged.is_empty() {
+            self.staged.resize_with(buckets, Vec::new);
+        }
+        // Twice mixed, or a bucket's keys would crowd together in a `Numbering`.
+        let hash = self.sink.grouping.key(profile).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let hash = (hash ^ hash >> 32).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32;
+        let staged = &mut self.staged[(hash as usize * buckets) >> 32];
+        staged.extend_from_slice(&profile.0.to_le_bytes());
+        put_number(vectors.len(), staged);
+        staged.extend_from_slice(vectors);
+        self.bytes += size_of::<Profile>() + vectors.len();
+        if self.bytes > self.room { self.flush() } else { Ok(()) }
+    }
+
+    /// Gives the bytes of the records' vectors.
+    pub fn push_all(&mut self, records: &[Record]) -> Result<usize, Overrun> {
+        records.iter().map(|&record| self.push(record).map(|()| record.vectors.len())).sum()
+    }
+
+    pub fn flush(&mut self) -> Result<(), Overrun> {
+        let Sink { store, buckets, files, .. } = self.sink;
+        for (number, staged) in self.staged.iter_mut().enumerate().filter(|(_, staged)| !staged.is_empty()) {
+            let chunk = store.keep(staged, &files[number * FILES / buckets.len()])?;
+            buckets[number].lock().expect("a panic ends the sweep").push(chunk);
+            staged.clear();
+            staged.shrink_to(2 * self.room / buckets.len());
+        }
+        self.bytes = 0;
+        Ok(())
     }
 }

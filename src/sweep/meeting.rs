@@ -1,187 +1,158 @@
-//! Joins the two halves of a sweep at the seam.
+//! Takes both halves through their last steps, and joins them at the seam.
+//!
+//! A near profile meets only the far one that brings every vertex of the seam to two edges. So the
+//! vertices that neither half will touch again sort both layers into groups that go together, and
+//! each pair of groups is finished and joined alone. The layers at the seam never exist.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
-use num_bigint::BigUint;
-use rayon::prelude::*;
+use super::engine::{Engine, Groups, Worker};
+use super::group::TooHeavy;
+use super::join::Tally;
+use super::layer::{Grouping, Layer, Record, Sink, bytes_in};
+use super::profile::{Profile, Slot, SlotSum};
+use super::rules::{Census, Circuits, Overrun, Rules, add_census};
+use super::transition::{Transition, spectators};
 
-use super::block::{Digits, Lane};
-use super::degrees::Degrees;
-use super::layer::Layer;
-use super::pairings::{self, Operation};
-use super::schedule::{Schedule, Slot};
-use super::{Census, Circuits, Weights};
+/// One of the separate sums that the caller wants.
+pub type Account = u32;
 
-/// A profile of each half, by index, that together give every vertex of the seam two edges.
-#[derive(Clone, Copy, Debug)]
-struct Match {
-    profiles: [usize; 2],
-    /// How many matches it stands for, by symmetry.
-    images: u32,
+/// The transitions that are left to the near half and to the far.
+pub type Remaining<'a> = [&'a [Transition]; 2];
+
+pub struct Meeting<'a> {
+    pub engine: &'a Engine<'a>,
+    pub rules: Rules,
+    /// For each vertex of the seam, its slot in each half.
+    pub seam: &'a [[Slot; 2]],
+    /// The near profile that a far one meets.
+    pub complement: &'a SlotSum,
+    /// Whether no vertex of a half retires.
+    pub is_fresh: [bool; 2],
+    /// The account of a near profile. It may depend only on slots that no remaining step touches.
+    pub account: &'a (dyn Fn(Profile) -> Account + Sync),
 }
 
-/// A thread takes on this many of the far half's profiles at a time.
-const CHUNK: usize = 512;
-
-/// The last stages of the two halves, the near one first.
-#[derive(Debug)]
-pub struct Meeting {
-    pub stages: [usize; 2],
-    /// Whether no vertex of a half has retired.
-    fresh: [bool; 2],
-    circuits: Circuits,
-    /// The seam's slots in each half, in the order of the far half's.
-    seam: Vec<[Slot; 2]>,
-    /// For each symmetry, the near slot of the image of each vertex of `seam`.
-    images: Vec<Vec<Slot>>,
+/// The [`Meeting::complement`] for a seam.
+pub fn complement(seam: &[[Slot; 2]]) -> SlotSum {
+    SlotSum::new(seam.iter().map(|&[near, far]| (far, [2, 1, 0].map(|degree| Profile::with(near, degree).0))))
 }
 
-impl Meeting {
-    pub fn new(schedule: &Schedule, stages: [usize; 2], fresh: [bool; 2], circuits: Circuits) -> Self {
-        let mut order: Vec<usize> = (0..schedule.seam.len()).collect();
-        order.sort_unstable_by_key(|&vertex| schedule.seam[vertex][1]);
-        let image =
-            |images: &Vec<usize>| order.iter().map(|&vertex| schedule.seam[images[vertex]][0]).collect();
-        let seam = order.iter().map(|&vertex| schedule.seam[vertex]).collect();
-        Self { stages, fresh, circuits, seam, images: schedule.symmetries.iter().map(image).collect() }
+impl<'a> Meeting<'a> {
+    fn groupings(&self, remaining: Remaining) -> [Grouping<'a>; 2] {
+        let untouched = remaining.map(spectators);
+        let settled = self
+            .seam
+            .iter()
+            .filter(|&&[near, far]| untouched[0].contains(near) && untouched[1].contains(far));
+        let slots = settled.map(|&[near, _]| near).collect();
+        [Grouping::by(slots), Grouping { slots, through: Some(self.complement) }]
     }
 
-    /// Which of the profiles of each half have a match.
-    pub fn needs(&self, profiles: [&[Degrees]; 2]) -> [Vec<Degrees>; 2] {
-        let indices = (0..profiles[1].len()).into_par_iter().with_min_len(8 * CHUNK);
-        let matches: Vec<Match> = indices.filter_map(|far| self.matching(profiles, far)).collect();
-        [0, 1].map(|half| {
-            let mut needed = vec![false; profiles[half].len()];
-            matches.iter().for_each(|pair| needed[pair.profiles[half]] = true);
-            profiles[half]
-                .iter()
-                .zip(needed)
-                .filter_map(|(&profile, needed)| needed.then_some(profile))
-                .collect()
-        })
+    /// A sink for a half's layer. Both halves must expect the same bytes.
+    pub fn sink(&self, half: usize, remaining: Remaining, expected_bytes: usize) -> Sink<'a> {
+        Sink::new(&self.engine.store, self.groupings(remaining)[half], expected_bytes)
     }
 
-    /// The match of one of the far half's profiles, unless it has none or an image stands for it.
-    fn matching(&self, profiles: [&[Degrees]; 2], far: usize) -> Option<Match> {
-        let profile = profiles[1][far];
-        let degrees = || self.seam.iter().map(|&[_, far]| 2 - profile.degree(far));
-        let wanted = Degrees::from_degrees(self.seam.iter().map(|&[near, _]| near).zip(degrees()));
-        let mut fixing = 1;
-        for slots in &self.images {
-            let image = Degrees::from_degrees(slots.iter().copied().zip(degrees()));
-            fixing += u32::from(image == wanted);
-            if image < wanted {
-                return None;
-            }
-        }
-        // With no loose ends, one half must be the whole circuit and the other nothing.
-        let is_empty = |half: usize, profile: Degrees| self.fresh[half] && profile == Degrees::default();
-        if self.circuits == Circuits::One
-            && !profile.has_ends()
-            && is_empty(0, wanted) == is_empty(1, profile)
-        {
-            return None;
-        }
-        let near = profiles[0].binary_search(&wanted).ok()?;
-        Some(Match { profiles: [near, far], images: (self.images.len() as u32 + 1) / fixing })
-    }
-
-    /// The number of tours of each weight.
-    pub fn count(&self, layers: [&Layer; 2], weights: Weights) -> Census {
-        let profiles = layers.map(Layer::profiles);
-        let task = |buffers: &mut JoinBuffers, first: usize| {
-            let mut totals: BTreeMap<_, Total> = BTreeMap::new();
-            let chunk = first..profiles[1].len().min(first + CHUNK);
-            for Match { profiles: [near, far], images } in
-                chunk.filter_map(|far| self.matching(profiles, far))
-            {
-                for lane in layers[0].lanes(near) {
-                    for (place, digits) in lane.digits().enumerate() {
-                        let closings = self.closings(profiles[0][near], lane.pairs, digits, buffers);
-                        for other in layers[1].lanes(far) {
-                            let total = totals.entry(weights.add(lane.weight, other.weight)).or_default();
-                            total.add(place, closings, other, images);
-                        }
+    /// Adds the tours of two layers, each from its [`sink`](Self::sink), to their accounts. `work` is
+    /// their share of the progress bar.
+    pub fn finish(
+        &self,
+        layers: [Layer; 2],
+        remaining: Remaining,
+        work: f64,
+        accounts: &Mutex<BTreeMap<Account, Census>>,
+    ) -> Result<(), Overrun> {
+        let (engine, bytes) = (self.engine, layers.iter().map(Layer::bytes).sum::<usize>());
+        // What is too heavy takes the first half of its steps as a layer, and then meets again.
+        let [first, second] = [0, 1].map(|which| {
+            remaining.map(|steps| <[_; 2]>::from(steps.split_at(steps.len().div_ceil(2)))[which])
+        });
+        let can_be_lighter = remaining.iter().any(|steps| !steps.is_empty());
+        let heavy = first.map(|steps| engine.sink(spectators(steps), bytes / 2));
+        let (room, work_in_a_byte) =
+            (engine.room_for_group(bytes, can_be_lighter), work / bytes.max(1) as f64);
+        engine.in_parallel(layers, |worker, buckets| {
+            let (mut tallies, mut set_aside) =
+                (BTreeMap::<Account, Tally>::new(), heavy.each_ref().map(|sink| engine.writer(sink)));
+            worker.joiner.room = engine.shares.group / 2;
+            for buckets in buckets {
+                let mut left: usize = buckets.iter().map(bytes_in).sum();
+                if left > room / 8 && can_be_lighter {
+                    (0..2).try_for_each(|half| {
+                        engine.copy_bucket(&buckets[half], |_| true, &mut set_aside[half])
+                    })?;
+                    continue;
+                }
+                let chunks = [engine.read(&buckets[0])?, engine.read(&buckets[1])?];
+                let [near, far] = Groups::of(&chunks, self.groupings(remaining), &mut worker.numbering);
+                for (near, far) in
+                    near.iter().zip(far.iter()).filter(|(near, far)| !near.is_empty() && !far.is_empty())
+                {
+                    let tally = tallies.entry((self.account)(near[0].profile)).or_default();
+                    match self.join(worker, [near, far], remaining, room / 2, tally) {
+                        Ok(()) => {}
+                        Err(TooHeavy) if !can_be_lighter => return Err(Overrun::Memory),
+                        Err(TooHeavy) => left -= set_aside[0].push_all(near)? + set_aside[1].push_all(far)?,
                     }
                 }
+                engine.progress.advance((work_in_a_byte * left as f64) as u64);
             }
-            totals.into_iter().map(|(weight, total)| (weight, total.value())).collect::<Census>()
-        };
-        let tasks = (0..profiles[1].len()).into_par_iter().step_by(CHUNK);
-        tasks.map_init(JoinBuffers::default, task).reduce(Census::new, |mut all, more| {
-            more.into_iter().for_each(|(weight, count)| *all.entry(weight).or_default() += count);
-            all
-        })
-    }
-
-    /// For each pairing of the far half, how many of one near lane's partial tours close it. With
-    /// 32-bit digits and at most `MAX_PAIRS` pairs, a closing is below 2^60 and its sum of products
-    /// with the far half below 2^122.
-    fn closings<'a>(
-        &self,
-        profile: Degrees,
-        pairs: u8,
-        digits: Digits,
-        buffers: &'a mut JoinBuffers,
-    ) -> &'a [u64] {
-        let (JoinBuffers { counts, spare, closings, ends }, length) = (buffers, pairings::count(pairs));
-        counts.clear();
-        match digits {
-            Digits::Small(digits) => counts.extend(digits.iter().map(|&digit| u64::from(digit))),
-            Digits::Large(digits) => counts.extend(digits.iter().map(|&digit| u64::from(digit))),
-        }
-        // Put the near half's ends in the far half's order, as in an insertion sort.
-        ends.clear();
-        let loose = self.seam.iter().filter(|slots| pairs > 1 && profile.degree(slots[0]) == 1);
-        ends.extend(loose.map(|slots| profile.end(slots[0])));
-        for (to, &end) in (0..).zip(ends.iter()) {
-            let from = to + ends[usize::from(to)..].iter().filter(|&&other| other < end).count() as u8;
-            if from != to {
-                spare.clear();
-                spare.resize(length, 0);
-                Operation::Renumber { from, to }.apply(pairs, counts, spare);
-                std::mem::swap(counts, spare);
+            let mut accounts = accounts.lock().expect("a panic ends the sweep");
+            for (account, tally) in tallies {
+                add_census(accounts.entry(account).or_default(), tally.into_census());
             }
-        }
-        spare.resize(length, 0);
-        closings.resize(length, 0);
-        pairings::close(pairs, counts, closings, spare);
-        closings
-    }
-}
-
-/// A number in base 2^32 whose digits have not been carried.
-#[derive(Default)]
-struct Total(Vec<u128>);
-
-impl Total {
-    /// Adds `times` the scalar product of `lane` and `closings`, which are the digits at `place`.
-    fn add(&mut self, place: usize, closings: &[u64], lane: Lane, times: u32) {
-        fn product<T: Copy + Into<u128>>(closings: &[u64], digits: &[T]) -> u128 {
-            closings.iter().zip(digits).map(|(&closing, &digit)| u128::from(closing) * digit.into()).sum()
-        }
-        for (place, digits) in (place..).zip(lane.digits()) {
-            let sum = match digits {
-                Digits::Small(digits) => product(closings, digits),
-                Digits::Large(digits) => product(closings, digits),
+            set_aside.iter_mut().try_for_each(|writer| writer.flush())
+        })?;
+        let [near, far] = heavy.map(Sink::finish);
+        if let heavy_bytes @ 1.. = near.bytes() + far.bytes() {
+            let advance = |half: usize, layer| {
+                engine.advance(layer, first[half], self.rules, |_| self.sink(half, second, heavy_bytes))
             };
-            self.0.resize(self.0.len().max(place + 3), 0);
-            // Split at 64 bits, so that no number of such terms can overflow.
-            self.0[place] += u128::from(sum as u64) * u128::from(times);
-            self.0[place + 2] += (sum >> 64) * u128::from(times);
+            self.finish(
+                [advance(0, near)?, advance(1, far)?],
+                second,
+                work_in_a_byte * heavy_bytes as f64,
+                accounts,
+            )?;
         }
+        Ok(())
     }
 
-    fn value(self) -> BigUint {
-        self.0.into_iter().rev().fold(BigUint::ZERO, |value, digit| (value << 32) + digit)
+    /// Finishes a group of each half, in `room` bytes each, and joins them.
+    fn join(
+        &self,
+        Worker { groups, joiner, numbering, .. }: &mut Worker,
+        records: [&[Record]; 2],
+        remaining: Remaining,
+        room: usize,
+        tally: &mut Tally,
+    ) -> Result<(), TooHeavy> {
+        (0..2).try_for_each(|half| groups[half].link(records[half], remaining[half], room))?;
+        let [near, far] = groups.each_ref().map(|group| group.profiles());
+        // The near profiles are numbered by their places, so a far one has a match if its number is among them.
+        numbering.reset(near.len() + far.len());
+        near.iter().for_each(|profile| _ = numbering.number(profile.0));
+        let mut is_matched = vec![false; near.len()];
+        let mut find_match = |&profile: &Profile| {
+            let place = numbering.number(self.complement.of(profile));
+            self.may_close([*near.get(place)?, profile]).then(|| is_matched[place] = true).map(|()| place)
+        };
+        let matches: Vec<Option<usize>> = far.iter().map(&mut find_match).collect();
+        groups[0].count((records[0], remaining[0]), |place, _| is_matched[place], self.rules, room)?;
+        groups[1].count((records[1], remaining[1]), |place, _| matches[place].is_some(), self.rules, room)?;
+        for (far, near) in matches.into_iter().enumerate().filter_map(|(far, near)| Some((far, near?))) {
+            let pairs = self.rules.pairs(groups[1].profiles()[far]);
+            joiner.join(pairs, [groups[0].vectors(near), groups[1].vectors(far)], self.rules.weights, tally);
+        }
+        Ok(())
     }
-}
 
-/// One thread's buffers.
-#[derive(Default)]
-struct JoinBuffers {
-    counts: Vec<u64>,
-    spare: Vec<u64>,
-    closings: Vec<u64>,
-    ends: Vec<u8>,
+    /// With no loose ends, one half must be the whole circuit and the other nothing.
+    #[inline]
+    fn may_close(&self, profiles: [Profile; 2]) -> bool {
+        let is_empty = |half: usize| self.is_fresh[half] && profiles[half] == Profile::default();
+        profiles[0].has_ends() || self.rules.circuits == Circuits::Any || is_empty(0) != is_empty(1)
+    }
 }

@@ -1,24 +1,29 @@
-//! Vectors indexed by the pairings of 2k loose ends, and what an edge does to them.
+//! The pairings of 2k loose ends, and what an edge does to them.
 //!
 //! The ends are numbered from 0. A pairing's index is a number in mixed radix: the leading digit
 //! is the partner of end 0, less one, and the rest is the index of the pairing of the other ends,
-//! renumbered. So a vector is 2k-1 blocks, each a vector for k-1 pairs, and every operation is a
-//! few smaller operations on blocks. Small ones are done from tables, which fit in the cache.
+//! renumbered. So a vector is 2k-1 blocks, each a vector for k-1 pairs, and an operation on it is a
+//! smaller operation on each block. Small ones are done from tables, which fit in the cache.
 
+use std::ops::AddAssign;
 use std::sync::OnceLock;
 
-/// The most pairs that a vector may have; it then has 654,729,075 entries.
-pub const MAX_PAIRS: u8 = 10;
+use super::profile::MAX_SLOTS;
 
-/// Operations on up to this many pairs have a table.
-const TABULATED: u8 = 5;
+const MAX_PAIRS: usize = MAX_SLOTS / 2;
+
+/// An operation has a table if neither side has more pairs than this.
+const TABULATED: u8 = 6;
+
+/// A table's entry for a pairing that is dropped.
+const DROPPED: u16 = u16::MAX;
 
 /// The number of pairings of `2 * pairs` ends, (2k-1)!!.
 #[inline]
 pub const fn count(pairs: u8) -> usize {
-    const COUNTS: [usize; 17] = {
-        let (mut counts, mut k) = ([1; 17], 1);
-        while k < counts.len() {
+    const COUNTS: [usize; MAX_PAIRS + 1] = {
+        let (mut counts, mut k) = ([1; _], 1);
+        while k <= MAX_PAIRS {
             counts[k] = counts[k - 1] * (2 * k - 1);
             k += 1;
         }
@@ -35,8 +40,6 @@ pub enum Operation {
     Copy,
     /// A new pair appears, with these numbers among the new ends.
     Insert(u8, u8),
-    /// The reverse: it keeps only the pairings that have this pair, and removes it.
-    Extract(u8, u8),
     /// One end gets a new number, and the others close up round it.
     Renumber { from: u8, to: u8 },
     /// Two ends are joined, so that their partners become a pair. If they were a pair, that would
@@ -44,143 +47,161 @@ pub enum Operation {
     Join(u8, u8),
 }
 
+/// An operation on a given number of pairs, as a map of indices.
+#[derive(Debug)]
+pub enum Map {
+    Identity,
+    Table(Box<[u16]>),
+    /// The source's blocks have this length. Each has a map, unless it is dropped.
+    Blocks(usize, Box<[Option<(&'static Map, Landing)>]>),
+}
+
+/// Where the image of a block goes.
+#[derive(Clone, Debug)]
+pub enum Landing {
+    At(usize),
+    /// Its own blocks, which have this length, go to these places.
+    Scattered(usize, Box<[usize]>),
+}
+
 impl Operation {
-    /// Adds the image of `source` to `target`. `pairs` is the number in the source, but for
-    /// `Extract` the number in the target.
+    /// The operation on a source with so many pairs.
     #[inline]
-    pub fn apply<T: Copy + Into<u64>>(self, pairs: u8, source: &[T], target: &mut [u64]) {
-        if self.is_copy() {
-            add(&source[..count(pairs)], target);
-        } else if pairs <= TABULATED {
-            add_by_table(self.table(pairs), source, target);
-        } else {
-            self.apply_by_blocks(pairs, source, target);
-        }
-    }
-
-    /// The same for several vectors, one after another. Those of `targets` have `length` entries.
-    #[inline]
-    pub fn apply_to_each(self, pairs: u8, mut sources: &[u32], mut targets: &mut [u64], length: usize) {
-        if self.is_copy() {
-            return add(sources, targets);
-        }
-        let table = (pairs <= TABULATED).then(|| self.table(pairs));
-        while let Some((source, target)) =
-            sources.split_off(..count(pairs)).zip(targets.split_off_mut(..length))
-        {
-            match table {
-                Some(table) => add_by_table(table, source, target),
-                None => self.apply_by_blocks(pairs, source, target),
-            }
-        }
-    }
-
-    fn apply_by_blocks<T: Copy + Into<u64>>(self, pairs: u8, source: &[T], target: &mut [u64]) {
-        self.split(pairs, &mut |part, pairs, from, to| part.apply(pairs, &source[from..], &mut target[to..]));
-    }
-
-    #[inline]
-    fn is_copy(self) -> bool {
-        match self {
-            Self::Copy => true,
-            Self::Renumber { from, to } => from == to,
-            _ => false,
-        }
-    }
-
-    /// Each source index with its target index.
-    #[inline(always)]
-    fn table(self, pairs: u8) -> &'static [(u16, u16)] {
-        const ENDS: usize = 2 * TABULATED as usize + 2;
-        type Tables = [[[[OnceLock<Box<[(u16, u16)]>>; ENDS]; ENDS]; 4]; TABULATED as usize + 1];
-        static TABLES: Tables = [const { [const { [const { [const { OnceLock::new() }; _] }; _] }; _] }; _];
+    pub fn on(self, pairs: u8) -> &'static Map {
+        static MAPS: [OnceLock<Box<[OnceLock<Map>]>>; MAX_PAIRS + 1] = [const { OnceLock::new() }; _];
         let (kind, a, b) = match self {
-            Self::Copy => unreachable!("a copy needs no table"),
+            Self::Copy => (1, 0, 0),
             Self::Insert(a, b) => (0, a, b),
-            Self::Extract(a, b) => (1, a, b),
-            Self::Renumber { from, to } => (2, from, to),
-            Self::Join(a, b) => (3, a, b),
+            Self::Renumber { from, to } => (1, from, to),
+            Self::Join(a, b) => (2, a, b),
         };
-        TABLES[usize::from(pairs)][kind][usize::from(a)][usize::from(b)].get_or_init(|| {
-            let mut table = Vec::new();
-            self.split(pairs, &mut |part, pairs, from, to| {
-                let shift = |(a, b): (u16, u16)| (a + from as u16, b + to as u16);
-                match part.is_copy() {
-                    true => table.extend((0..count(pairs) as u16).map(|index| shift((index, index)))),
-                    false => table.extend(part.table(pairs).iter().copied().map(shift)),
-                }
-            });
-            table.into()
-        })
+        let ends = 2 * usize::from(pairs) + 2;
+        let maps =
+            MAPS[usize::from(pairs)].get_or_init(|| (0..3 * ends * ends).map(|_| OnceLock::new()).collect());
+        maps[(kind * ends + usize::from(a)) * ends + usize::from(b)].get_or_init(|| self.map(pairs, a == b))
     }
 
-    /// Visits the smaller operations that make up this one: each with its number of pairs, and its
-    /// offsets in the source and the target.
-    fn split(self, pairs: u8, part: &mut dyn FnMut(Self, u8, usize, usize)) {
-        let fewer = pairs.saturating_sub(1);
+    #[cold]
+    fn map(self, pairs: u8, is_identity: bool) -> Map {
+        if is_identity || pairs == 0 {
+            return Map::Identity;
+        }
+        let block =
+            |partner| self.on_block(pairs, partner).map(|(inner, landing)| (inner.on(pairs - 1), landing));
+        let map = Map::Blocks(count(pairs - 1), (1..2 * pairs).map(block).collect());
+        if pairs + u8::from(matches!(self, Self::Insert(..))) > TABULATED {
+            return map;
+        }
+        Map::Table(
+            (0..count(pairs)).map(|index| map.image(index).map_or(DROPPED, |image| image as u16)).collect(),
+        )
+    }
+
+    /// What becomes of the other ends when end 0 has this `partner`.
+    fn on_block(self, pairs: u8, partner: u8) -> Option<(Self, Landing)> {
         let block = |partner: u8, pairs: u8| usize::from(partner - 1) * count(pairs);
         // An end's number once end 0 and its partner are gone.
         let within = |end: u8, partner: u8| end - 1 - u8::from(partner < end);
-        let ordered = |make: fn(u8, u8) -> Self, a: u8, b: u8| make(a.min(b), a.max(b));
-        let partners = 1..2 * pairs;
-        match self {
-            Self::Copy => part(self, pairs, 0, 0),
-            Self::Insert(0, j) => part(Self::Copy, pairs, 0, block(j, pairs)),
-            Self::Insert(i, j) => partners.for_each(|old| {
-                let past_i = old + u8::from(old >= i);
+        let (inner, offset) = match self {
+            Self::Copy => (self, block(partner, pairs - 1)),
+            Self::Insert(0, j) => (Self::Copy, block(j, pairs) + block(partner, pairs - 1)),
+            Self::Insert(i, j) => {
+                let past_i = partner + u8::from(partner >= i);
                 let new = past_i + u8::from(past_i >= j);
-                part(
-                    Self::Insert(within(i, new), within(j, new)),
-                    fewer,
-                    block(old, fewer),
-                    block(new, pairs),
-                );
-            }),
-            Self::Extract(i, j) => {
-                Self::Insert(i, j).split(pairs, &mut |insertion, pairs, from, to| match insertion {
-                    Self::Insert(i, j) => part(Self::Extract(i, j), pairs, to, from),
-                    copy => part(copy, pairs, to, from),
-                })
+                (Self::Insert(within(i, new), within(j, new)), block(new, pairs))
             }
+            Self::Renumber { from, to } if from == partner => (Self::Copy, block(to.max(1), pairs - 1)),
             Self::Renumber { from, to } => {
-                let renumbered = |end: u8| {
-                    let closed_up = end - u8::from(end > from);
-                    closed_up + u8::from(closed_up >= to)
-                };
-                // The partner is that of end 0 or, if `from` becomes end 0, that of `from`.
-                for partner in (0..2 * pairs).filter(|&end| end != if to == 0 { from } else { 0 }) {
-                    let new = if partner == from { to } else { renumbered(partner) };
-                    match (from, to) {
-                        (0, _) => part(ordered(Self::Insert, to, new), fewer, block(partner, fewer), 0),
-                        (_, 0) => part(ordered(Self::Extract, from, partner), fewer, 0, block(new, fewer)),
-                        _ if partner == from => part(Self::Copy, fewer, block(from, fewer), block(to, fewer)),
-                        _ => {
-                            let inner = Self::Renumber { from: within(from, partner), to: within(to, new) };
-                            part(inner, fewer, block(partner, fewer), block(new, fewer));
-                        }
+                let closed_up = partner - u8::from(partner > from);
+                let new = closed_up + u8::from(closed_up >= to);
+                match (from, to) {
+                    (0, _) => (Self::Insert(to.min(new), to.max(new)), 0),
+                    // The pair of `from` comes to lead, and the pair that led comes second.
+                    (_, 0) => {
+                        let place = |other: u8| {
+                            let leading = other + 1 + u8::from(other + 1 >= new);
+                            block(leading, pairs - 1) + block(within(new, leading), pairs - 2)
+                        };
+                        let landing =
+                            Landing::Scattered(count(pairs - 2), (1..2 * pairs - 2).map(place).collect());
+                        return Some((Self::Renumber { from: within(from, partner), to }, landing));
                     }
+                    _ => (
+                        Self::Renumber { from: within(from, partner), to: within(to, new) },
+                        block(new, pairs - 1),
+                    ),
                 }
             }
+            Self::Join(0, j) if j == partner => return None,
             Self::Join(i, j) => {
                 let closed_up = |end: u8| end - u8::from(end > i) - u8::from(end > j);
-                for partner in partners.filter(|&partner| (0, partner) != (i, j)) {
-                    let source = block(partner, fewer);
-                    // Where end 0's pair has a joined end, its free end stands in for the other one.
-                    let stand_in = |joined: u8, free: u8| Self::Renumber {
-                        from: within(joined, partner),
-                        to: closed_up(free),
-                    };
-                    match i {
-                        0 => part(stand_in(j, partner), fewer, source, 0),
-                        _ if partner == i || partner == j => {
-                            part(stand_in(i + j - partner, 0), fewer, source, 0)
-                        }
-                        _ => part(
-                            Self::Join(within(i, partner), within(j, partner)),
-                            fewer,
-                            source,
-                            block(closed_up(partner), fewer - 1),
-                        ),
+                // Where end 0's pair has a joined end, its free end stands in for the other joined one.
+                let stand_in = |joined: u8, free: u8| Self::Renumber {
+                    from: within(joined, partner),
+                    to: closed_up(free),
+                };
+                match i {
+                    0 => (stand_in(j, partner), 0),
+                    _ if partner == i || partner == j => (stand_in(i + j - partner, 0), 0),
+                    _ => (
+                        Self::Join(within(i, partner), within(j, partner)),
+                        block(closed_up(partner), pairs - 2),
+                    ),
+                }
+            }
+        };
+        Some((inner, Landing::At(offset)))
+    }
+}
+
+impl Map {
+    /// The index of a pairing's image, unless it is dropped.
+    #[inline]
+    pub fn image(&self, index: usize) -> Option<usize> {
+        match self {
+            Self::Identity => Some(index),
+            Self::Table(table) => (table[index] != DROPPED).then_some(table[index].into()),
+            Self::Blocks(length, blocks) => Self::image_in_block(&blocks[index / length], index % length),
+        }
+    }
+
+    fn image_in_block(block: &Option<(&Self, Landing)>, index: usize) -> Option<usize> {
+        let (inner, landing) = block.as_ref()?;
+        inner.image(index).map(|image| match landing {
+            Landing::At(offset) => offset + image,
+            Landing::Scattered(length, places) => places[image / length] + image % length,
+        })
+    }
+
+    /// Adds the image of the vector `source` to the start of `target`. At most 2k-2 entries go to one.
+    #[inline]
+    pub fn add<T: Copy + Default + AddAssign>(&self, source: &[T], target: &mut [T]) {
+        match self {
+            Self::Identity => {
+                target[..source.len()].iter_mut().zip(source).for_each(|(sum, &term)| *sum += term)
+            }
+            Self::Table(table) => {
+                for (&image, &term) in table.iter().zip(source) {
+                    if let Some(sum) = target.get_mut(usize::from(image)).filter(|_| image != DROPPED) {
+                        *sum += term;
+                    }
+                }
+            }
+            Self::Blocks(..) => self.add_by_blocks(source, target),
+        }
+    }
+
+    fn add_by_blocks<T: Copy + Default + AddAssign>(&self, source: &[T], target: &mut [T]) {
+        let Self::Blocks(length, blocks) = self else { return };
+        for (source, block) in source.chunks(*length).zip(blocks) {
+            match block {
+                None => {}
+                Some((inner, Landing::At(offset))) => inner.add(source, &mut target[*offset..]),
+                Some((inner, Landing::Scattered(length, places))) => {
+                    let mut image = vec![T::default(); source.len()];
+                    inner.add(source, &mut image);
+                    for (piece, &place) in image.chunks(*length).zip(places) {
+                        Self::Identity.add(piece, &mut target[place..]);
                     }
                 }
             }
@@ -188,75 +209,12 @@ impl Operation {
     }
 }
 
-#[inline]
-fn add<T: Copy + Into<u64>>(source: &[T], target: &mut [u64]) {
-    target[..source.len()].iter_mut().zip(source).for_each(|(sum, &term)| *sum += term.into());
-}
-
-#[inline]
-fn add_by_table<T: Copy + Into<u64>>(table: &[(u16, u16)], source: &[T], target: &mut [u64]) {
-    table.iter().for_each(|&(from, to)| target[usize::from(to)] += source[usize::from(from)].into());
-}
-
-/// Sets each entry of `closings` to the sum of `counts` over the pairings that make one circuit
-/// with that entry's pairing. It joins that pairing's pairs one at a time, so pairings with the
-/// same leading digits share the work. `spare` must be as long as `counts`.
-pub fn close(pairs: u8, counts: &[u64], closings: &mut [u64], spare: &mut [u64]) {
-    if pairs <= 1 {
-        closings[0] = counts[0];
-    } else if pairs == 3 {
-        let counts: &[u64; 15] = counts.first_chunk().expect("three pairs have 15 pairings");
-        for (closing, others) in closings.iter_mut().zip(CIRCUITS_OF_THREE) {
-            *closing = others.iter().map(|&other| counts[other]).sum();
-        }
-    } else {
-        let block = count(pairs - 1);
-        let (joined, spare) = spare.split_at_mut(block);
-        for (partner, closings) in (1..2 * pairs).zip(closings.chunks_mut(block)) {
-            joined.fill(0);
-            Operation::Join(0, partner).apply(pairs, counts, joined);
-            close(pairs - 1, joined, closings, spare);
-        }
-    }
-}
-
-/// For each pairing of six ends, the eight that close it into one circuit: those with no pair in
-/// common with it.
-const CIRCUITS_OF_THREE: [[usize; 8]; 15] = {
-    const fn pairs(index: usize) -> u64 {
-        let (mut free, mut pairs) = (0b11_1111u32, 0);
-        let (digits, mut place) = ([index / 3, index % 3, 0], 0);
-        while place < 3 {
-            let first = free.trailing_zeros();
-            free &= free - 1;
-            let (mut later, mut skipped) = (free, 0);
-            while skipped < digits[place] {
-                (later, skipped) = (later & (later - 1), skipped + 1);
-            }
-            free ^= 1 << later.trailing_zeros();
-            pairs |= 1 << (6 * first + later.trailing_zeros());
-            place += 1;
-        }
-        pairs
-    }
-    let (mut table, mut filled, mut both) = ([[0; 8]; 15], [0; 15], 0);
-    while both < 15 * 15 {
-        let (one, other) = (both / 15, both % 15);
-        if pairs(one) & pairs(other) == 0 {
-            table[one][filled[one]] = other;
-            filled[one] += 1;
-        }
-        both += 1;
-    }
-    table
-};
-
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
     /// The partner of each end, in the pairing with this index.
-    fn unrank(pairs: u8, mut index: usize) -> Vec<u8> {
+    pub fn partners(pairs: u8, mut index: usize) -> Vec<u8> {
         let (mut free, mut partners): (Vec<u8>, _) =
             ((0..2 * pairs).collect(), vec![0; 2 * usize::from(pairs)]);
         for left in (0..pairs).rev() {
@@ -280,7 +238,7 @@ mod tests {
                 let (b, a) = (labels.remove(j.into()), labels.remove(i.into()));
                 *labels.iter_mut().find(|label| **label == a)? = b;
             }
-            _ => unreachable!(),
+            Operation::Copy => {}
         }
         let partner =
             |end: usize| (0..labels.len()).find(|&other| other != end && labels[other] == labels[end]);
@@ -289,7 +247,7 @@ mod tests {
 
     #[test]
     fn operations_agree_with_labelled_ends() {
-        for pairs in [2, 3, TABULATED + 1] {
+        for pairs in [2, 3, TABULATED, TABULATED + 1, 12] {
             let ends = 2 * pairs;
             for (a, b) in (0..ends).flat_map(|a| (0..ends).map(move |b| (a, b))) {
                 let mut operations = vec![(Operation::Renumber { from: a, to: b }, pairs)];
@@ -300,42 +258,21 @@ mod tests {
                     ]);
                 }
                 for (operation, new_pairs) in operations {
-                    let index = (usize::from(a) * 7919 + usize::from(b) * 104_729) % count(pairs);
-                    let (mut source, mut target) = (vec![0u32; count(pairs)], vec![0; count(new_pairs)]);
-                    source[index] = 1;
-                    operation.apply(pairs, &source, &mut target);
-                    let made = target.iter().position(|&sum| sum == 1).map(|index| unrank(new_pairs, index));
+                    let index = (usize::from(a) * 7_919_000_003 + usize::from(b) * 104_729) % count(pairs);
+                    let image = operation.on(pairs).image(index);
+                    let made = image.map(|image| partners(new_pairs, image));
                     assert_eq!(
                         made,
-                        slowly(operation, &unrank(pairs, index)),
+                        slowly(operation, &partners(pairs, index)),
                         "{operation:?} on {pairs} pairs"
                     );
+                    if pairs.max(new_pairs) <= TABULATED + 1 {
+                        let (mut source, mut target) = (vec![0u8; count(pairs)], vec![0; count(new_pairs)]);
+                        source[index] = 1;
+                        operation.on(pairs).add(&source, &mut target);
+                        assert_eq!(target.iter().position(|&sum| sum == 1), image);
+                    }
                 }
-            }
-        }
-    }
-
-    #[test]
-    fn closings_count_single_circuits() {
-        for pairs in 1..=4 {
-            let all: Vec<Vec<u8>> = (0..count(pairs)).map(|index| unrank(pairs, index)).collect();
-            let counts: Vec<u64> = (1..=all.len() as u64).map(|n| n * n).collect();
-            let (mut closings, mut spare) = (vec![0; all.len()], vec![0; all.len()]);
-            close(pairs, &counts, &mut closings, &mut spare);
-            for (one, closing) in all.iter().zip(closings) {
-                let one_circuit = |other: &[u8]| {
-                    let next =
-                        |&end: &u8| Some(other[usize::from(one[usize::from(end)])]).filter(|&end| end != 0);
-                    std::iter::successors(Some(0), next).count() == usize::from(pairs)
-                };
-                assert_eq!(
-                    closing,
-                    all.iter()
-                        .zip(&counts)
-                        .filter(|(other, _)| one_circuit(other))
-                        .map(|(_, n)| n)
-                        .sum::<u64>()
-                );
             }
         }
     }

@@ -1,229 +1,163 @@
-//! The sweep on profiles alone, before anything is counted.
-//!
-//! A *stage* is the state after some steps. Halves that begin with the same steps share their
-//! stages, so the stages form a tree: that is how a board shares work with its own mirror image,
-//! and with the longer boards of a sequence. A forward pass finds the profiles that can occur. A
-//! backward pass then drops those that lead to no meeting with the other half, where that pays.
-//!
-//! Along a long board the same steps meet the same sets of profiles again and again. Each set is
-//! held once, and each step is taken from it once, so such a plan stops growing with the length.
+//! What a sweep will take, and how its parts are gathered into slices.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::ops::Range;
 
-use super::degrees::{DegreeSet, Degrees};
-use super::layer::Stage;
-use super::meeting::Meeting;
-use super::pairings;
-use super::schedule::{Schedule, VertexStep};
-use super::transition::{Transition, union};
-use super::{Budget, Circuits, Overrun};
+use super::engine::Shares;
+use super::forecast::{Load, loads};
+use super::rules::{Circuits, Rules, Weights};
+use super::schedule::Schedule;
+use super::transition::{Step, Transition};
+use crate::graph::Kind;
 
-/// The stages, each after its parent, and one meeting for each schedule.
+/// A frontier of up to this many slots is never slow or large.
+const NARROW: usize = 13;
+
+/// What some work takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cost {
+    pub seconds: f64,
+    pub memory_bytes: f64,
+    pub disk_bytes: f64,
+}
+
+impl Cost {
+    /// The cost of this and then that.
+    pub fn then(self, other: Self) -> Self {
+        Self {
+            seconds: self.seconds + other.seconds,
+            memory_bytes: self.memory_bytes.max(other.memory_bytes),
+            disk_bytes: self.disk_bytes.max(other.disk_bytes),
+        }
+    }
+}
+
+/// One way through a schedule, with the load of each half's steps.
+#[derive(Debug)]
+pub struct Run {
+    pub rules: Rules,
+    loads: [Vec<Load>; 2],
+}
+
+/// A schedule with what is to be counted by it.
 #[derive(Debug)]
 pub struct Plan {
-    pub stages: Vec<Stage>,
-    pub meetings: Vec<Meeting>,
-    /// The memory that it holds, with what the allocator may have kept from the forward pass.
-    pub bytes: usize,
+    pub schedule: Schedule,
+    /// The count is that of the first, less that of any second: pseudotours are the 2-factors less the
+    /// Hamiltonian cycles.
+    pub runs: Vec<Run>,
+    /// How many steps the two trunks have in common.
+    pub shared: usize,
 }
 
-/// Freed sets stay with the process, unless they are so large that each has its own mapping.
-const MOST_KEPT_BY_ALLOCATOR: usize = 500_000_000;
-
-/// What the backward pass spends on a profile. Far from a meeting, it would drop too few to repay that.
-const SECONDS_TO_PRUNE: f64 = 3e-8;
-
-/// A set's place in [`Sets`].
-type SetId = usize;
-
-/// Distinct sets of profiles, each with its number of counts.
-#[derive(Default)]
-struct Sets {
-    all: Vec<(DegreeSet, f64)>,
-    by_length: HashMap<usize, Vec<SetId>>,
-    bytes: usize,
+/// How many steps two sequences begin alike with.
+pub fn common_steps(a: &[Step], b: &[Step]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
-impl Sets {
-    fn intern(&mut self, mut profiles: Vec<Degrees>, circuits: Circuits) -> SetId {
-        let peers = self.by_length.entry(profiles.len()).or_default();
-        peers.iter().copied().find(|&id| *self.all[id].0 == profiles).unwrap_or_else(|| {
-            let entries: u128 =
-                profiles.iter().map(|&profile| pairings::count(circuits.pairs(profile)) as u128).sum();
-            profiles.shrink_to_fit();
-            self.bytes += size_of_val(&profiles[..]);
-            peers.push(self.all.len());
-            self.all.push((profiles.into(), entries as f64));
-            self.all.len() - 1
-        })
+impl Plan {
+    /// Until it is [foreseen](Self::foresee), every step is taken to cost the same.
+    pub fn new(schedule: Schedule, kind: Kind, weights: Weights) -> Self {
+        let circuits: &[_] =
+            if kind == Kind::Pseudo { &[Circuits::Any, Circuits::One] } else { &[Circuits::One] };
+        let flat = Load { seconds: 1e-5, joining: 1e-5, bytes: 0.0 };
+        let loads = || schedule.halves.each_ref().map(|half| vec![flat; half.steps.len()]);
+        let runs = circuits
+            .iter()
+            .map(|&circuits| Run { rules: Rules { circuits, weights }, loads: loads() })
+            .collect();
+        let [near, far] = schedule.halves.each_ref().map(|half| &half.steps[..half.approach.start]);
+        Self { shared: common_steps(near, far), schedule, runs }
     }
 
-    fn profiles(&self, id: SetId) -> &[Degrees] {
-        &self.all[id].0
+    pub fn is_narrow(&self) -> bool {
+        self.schedule.width <= NARROW
     }
 
-    fn entries(&self, id: SetId) -> f64 {
-        self.all[id].1
+    pub fn foresee(&mut self) {
+        let size = if self.is_narrow() { 20 } else { 4 * self.schedule.width };
+        for run in &mut self.runs {
+            let half = |half| loads(&self.schedule, half, run.rules, size);
+            run.loads = rayon::join(|| half(0), || half(1)).into();
+        }
     }
 
-    /// A guess at the time that a stage with this set takes.
-    fn seconds(&self, id: SetId) -> f64 {
-        1.5e-7 * self.profiles(id).len() as f64 + 1e-9 * self.entries(id)
-    }
-}
-
-/// A step from one set of profiles, and the set that it leads to.
-struct Leg {
-    step: VertexStep,
-    transition: Arc<Transition>,
-    /// Whether no vertex has retired by its end.
-    fresh: bool,
-    to: SetId,
-}
-
-/// A stage of the forward pass.
-struct Node {
-    parent: usize,
-    leg: usize,
-    children: Vec<usize>,
-}
-
-/// The forward pass.
-pub struct Planner {
-    circuits: Circuits,
-    budget: Budget,
-    sets: Sets,
-    legs: Vec<Leg>,
-    /// The legs that have been taken from each set, while fresh or not.
-    legs_from: HashMap<(SetId, bool), Vec<usize>>,
-    nodes: Vec<Node>,
-    meetings: Vec<Meeting>,
-    /// A guess at the sweep's running time.
-    seconds: f64,
-}
-
-impl Planner {
-    pub fn new(circuits: Circuits, budget: Budget) -> Self {
-        let mut sets = Sets::default();
-        let start = Leg {
-            step: VertexStep::IDLE,
-            transition: Transition::new(&VertexStep::IDLE, circuits, true).into(),
-            fresh: true,
-            to: sets.intern(vec![Degrees::default()], circuits),
+    /// Some steps of a half, whose work is `share` of what is foreseen. Work is in one thread's microseconds.
+    pub fn transitions(&self, run: &Run, half: usize, steps: Range<usize>, share: f64) -> Vec<Transition> {
+        let transition = |step: usize| {
+            Transition::new(
+                &self.schedule.halves[half].steps[step],
+                run.rules.circuits,
+                1e6 * share * run.loads[half][step].seconds,
+            )
         };
-        Self {
-            circuits,
-            budget,
-            sets,
-            legs: vec![start],
-            legs_from: HashMap::new(),
-            nodes: vec![Node { parent: 0, leg: 0, children: Vec::new() }],
-            meetings: Vec::new(),
-            seconds: 0.0,
-        }
+        steps.map(transition).collect()
     }
 
-    /// Adds the stages of one more schedule.
-    pub fn add(&mut self, schedule: &Schedule) -> Result<(), Overrun> {
-        let [near, far] = &schedule.halves;
-        // An idle step copies out just what the meeting needs, so the far half's stage can go early.
-        let far =
-            far.iter().chain([&VertexStep::IDLE]).try_fold(0, |stage, step| self.follow(stage, step))?;
-        let near = near.iter().try_fold(0, |stage, step| self.follow(stage, step))?;
-        let fresh = [near, far].map(|stage| self.leg(stage).fresh);
-        self.meetings.push(Meeting::new(schedule, [near, far], fresh, self.circuits));
-        Ok(())
+    /// One thread's seconds for both halves' steps in some `stretch`.
+    fn seconds(&self, run: &Run, stretch: impl Fn(usize, Range<usize>) -> Range<usize>) -> f64 {
+        let loads =
+            |half: usize| &run.loads[half][stretch(half, self.schedule.halves[half].approach.clone())];
+        (0..2).flat_map(loads).map(|load| load.seconds).sum()
     }
 
-    fn leg(&self, stage: usize) -> &Leg {
-        &self.legs[self.nodes[stage].leg]
+    pub fn trunk_seconds(&self, run: &Run) -> f64 {
+        self.seconds(run, |half, approach| half * self.shared..approach.start)
     }
 
-    fn follow(&mut self, parent: usize, step: &VertexStep) -> Result<usize, Overrun> {
-        if let Some(&known) = self.nodes[parent].children.iter().find(|&&child| self.leg(child).step == *step)
-        {
-            return Ok(known);
-        }
-        let (leg, stage) = (self.take(parent, step)?, self.nodes.len());
-        self.nodes[parent].children.push(stage);
-        self.nodes.push(Node { parent, leg, children: Vec::new() });
-
-        let set = self.legs[leg].to;
-        self.seconds += self.sets.seconds(set);
-        self.budget.check_time(self.seconds)?;
-        // Two stages are held at once. The backward pass will discard some counts, mostly near the
-        // meeting, where the rest take more than their least room of one byte.
-        self.budget.check_memory(self.sets.bytes as f64 + 2.0 * self.sets.entries(set))?;
-        Ok(stage)
+    /// For all the parts. Only some profiles have a match, and only those are counted.
+    pub fn finish_seconds(&self, run: &Run) -> f64 {
+        let joining = run.loads.iter().map(|loads| loads.last().map_or(0.0, |load| load.joining));
+        0.5 * (self.seconds(run, |half, approach| approach.end..run.loads[half].len())
+            + joining.fold(f64::MAX, f64::min))
     }
 
-    /// The leg that takes `step` from a stage.
-    fn take(&mut self, stage: usize, step: &VertexStep) -> Result<usize, Overrun> {
-        /// The targets may be twice as many as the sources, and are held in spans and then whole.
-        const COPIES: usize = 4;
-        let &Leg { to: from, fresh, .. } = self.leg(stage);
-        let taken = self.legs_from.entry((from, fresh)).or_default();
-        if let Some(&known) = taken.iter().find(|&&leg| self.legs[leg].step == *step) {
-            return Ok(known);
-        }
-        let (sources, transition) = (self.sets.profiles(from), Transition::new(step, self.circuits, fresh));
-        self.budget.check_memory((self.sets.bytes + COPIES * size_of_val(sources)) as f64)?;
-        let to = self.sets.intern(transition.targets(sources), self.circuits);
-        taken.push(self.legs.len());
-        self.legs.push(Leg {
-            step: step.clone(),
-            transition: transition.into(),
-            fresh: fresh && !step.retires,
-            to,
-        });
-        Ok(self.legs.len() - 1)
+    /// One thread's seconds for the approach and finish of all the parts.
+    pub fn parts_seconds(&self) -> f64 {
+        self.runs.iter().map(|run| self.seconds(run, |_, approach| approach) + self.finish_seconds(run)).sum()
     }
 
-    /// The backward pass.
-    pub fn prune(self) -> Result<Plan, Overrun> {
-        let (circuits, mut kept) = (self.circuits, Sets::default());
-        let possible = |stage: usize| self.sets.profiles(self.leg(stage).to);
-        let nothing = kept.intern(Vec::new(), circuits);
-        let mut needed = vec![nothing; self.nodes.len()];
-        let mut unions = HashMap::new();
-        let mut require = |kept: &mut Sets, needed: &mut SetId, more: SetId| {
-            let both = || kept.intern(union(kept.profiles(*needed), kept.profiles(more)), circuits);
-            *needed =
-                if *needed == nothing { more } else { *unions.entry([*needed, more]).or_insert_with(both) };
-            self.budget.check_memory((self.sets.bytes + kept.bytes) as f64)
-        };
-        for meeting in &self.meetings {
-            for (stage, profiles) in
-                meeting.stages.into_iter().zip(meeting.needs(meeting.stages.map(possible)))
-            {
-                let more = kept.intern(profiles, circuits);
-                require(&mut kept, &mut needed[stage], more)?;
+    /// The bytes of the two trunks, and of the two whole approaches.
+    pub fn bytes(&self) -> [f64; 2] {
+        let run = &self.runs[self.runs.len() - 1];
+        let after =
+            |half: usize, steps: usize| run.loads[half][..steps].last().map_or(0.0, |load| load.bytes);
+        let [near, far] = self.schedule.halves.each_ref().map(|half| half.approach.clone());
+        let far_trunk =
+            if near.start == self.shared && far.start == self.shared { 0.0 } else { after(1, far.start) };
+        [after(0, near.start) + far_trunk, after(0, near.end) + after(1, far.end)]
+    }
+
+    /// The most bytes for one slice's approaches. Every slice reads the trunks, so slices that are much
+    /// smaller than those would take longer than the disk does.
+    pub fn slice_bytes(trunk_bytes: f64, shares: Shares) -> f64 {
+        let spare = 0.7 * (shares.layers as f64 - trunk_bytes);
+        (3.0 * trunk_bytes).max(2e8).min(spare).max(0.5 * trunk_bytes).max(1e6)
+    }
+
+    /// The cost of the trunks, and of all the parts once those are made.
+    pub fn costs(&self, shares: Shares) -> [Cost; 2] {
+        let ([trunks, approaches], threads) = (self.bytes(), shares.threads as f64);
+        let cost = |seconds: f64, bytes: f64| {
+            let workers = threads * (shares.group as f64).min(1e7 + bytes / 16.0).min(4.0 * bytes);
+            let in_memory = bytes.min(shares.layers as f64);
+            Cost {
+                seconds: seconds / threads,
+                memory_bytes: Shares::OVERHEAD as f64 + workers + in_memory,
+                disk_bytes: bytes - in_memory,
             }
-        }
-        let mut sources = HashMap::new();
-        for (stage, &Node { parent, leg, .. }) in self.nodes.iter().enumerate().skip(1).rev() {
-            let more = *sources.entry((leg, needed[stage])).or_insert_with(|| {
-                let saved = self.sets.seconds(self.legs[leg].to) - kept.seconds(needed[stage]);
-                let found = if saved < SECONDS_TO_PRUNE * possible(stage).len() as f64 {
-                    possible(parent).to_vec()
-                } else {
-                    self.legs[leg].transition.sources_of(kept.profiles(needed[stage]), possible(parent))
-                };
-                kept.intern(found, circuits)
-            });
-            require(&mut kept, &mut needed[parent], more)?;
-        }
-        let stage = |(node, set): (&Node, SetId)| Stage {
-            parent: node.parent,
-            transition: self.legs[node.leg].transition.clone(),
-            profiles: kept.all[set].0.clone(),
-            entries: kept.entries(set),
         };
-        Ok(Plan {
-            stages: self.nodes.iter().zip(needed).map(stage).collect(),
-            meetings: self.meetings,
-            bytes: kept.bytes + self.sets.bytes.min(MOST_KEPT_BY_ALLOCATOR),
-        })
+        let order = self.schedule.parts.symmetries() as f64;
+        let most = Self::slice_bytes(trunks, shares) / approaches.max(1.0);
+        let slices = self.schedule.parts.slices(|slice| self.schedule.parts.share(slice) > most);
+        let largest = slices.iter().map(|&slice| self.schedule.parts.share(slice)).fold(0.0, f64::max);
+        let again = (slices.len() as f64).powf(0.3) - 1.0;
+        let approach: f64 = self.runs.iter().map(|run| self.seconds(run, |_, approach| approach)).sum();
+        [
+            cost(self.runs.iter().map(|run| self.trunk_seconds(run)).sum(), 1.2 * trunks),
+            cost(
+                (self.parts_seconds() + again * approach) / order,
+                trunks + largest * approaches / if slices.len() == 1 { order } else { 1.0 },
+            ),
+        ]
     }
 }

@@ -1,165 +1,159 @@
-//! What one step does to a sorted set of profiles.
-//!
-//! A choice adds a constant to the profiles that allow it, and so keeps them in order. Going either
-//! way across a step is therefore a merge, and cheap enough that no links between stages are stored.
-//!
-//! Whether a profile allows a choice is close to random. So the loops here write every candidate and
-//! step past only the good ones, which takes no branch.
+//! A step of the sweep, and what each way of taking it does to a state.
 
-use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::hint::select_unpredictable as select;
 
-use rayon::prelude::*;
-
-use super::Circuits;
-use super::degrees::{Choice, Degrees};
 use super::pairings::Operation;
-use super::schedule::VertexStep;
+use super::profile::{Bounds, Profile, Slot, Slots};
+use super::rules::Circuits;
+use crate::graph::Weight;
 
-/// A thread takes on this many profiles at a time. A byte tells them apart.
-pub const BLOCK: usize = 256;
-
-/// A choice's way from one profile to another, each given by its place.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Link {
-    pub source: usize,
-    pub target: u8,
+/// A vertex of the frontier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Port {
+    pub slot: Slot,
+    /// The vertices that come before it when the loose ends are numbered.
+    pub earlier: Slots,
 }
 
-#[derive(Debug)]
+/// An edge from a step's vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arm {
+    pub to: Port,
+    pub weight: Weight,
+    pub is_required: bool,
+    /// A slot that the edge fills with degree 2, so that a tour has only one edge with this token.
+    pub token: Option<Slot>,
+}
+
+/// The decision of which of some edges at one vertex to take.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub vertex: Port,
+    pub arms: Vec<Arm>,
+    /// Whether these are the vertex's last edges, so that it must end with two and leave the frontier.
+    pub retires: bool,
+    /// Whether no vertex has retired before, so that the empty profile means no edges rather than a circuit.
+    pub is_fresh: bool,
+    /// The degrees from which the vertices can still come to have two edges, after the step.
+    pub bounds: Bounds,
+    /// The slots in use after the step.
+    pub frontier: Slots,
+}
+
+impl Step {
+    /// The slots whose degrees it reads or changes.
+    pub fn touched(&self) -> Slots {
+        let arms = self.arms.iter().flat_map(|arm| [Some(arm.to.slot), arm.token]).flatten();
+        arms.chain([self.vertex.slot]).collect()
+    }
+
+    /// How many of its edges are at this slot.
+    pub fn edges_at(&self, slot: Slot) -> usize {
+        self.arms.iter().filter(|arm| [arm.to.slot, self.vertex.slot].contains(&slot)).count()
+    }
+}
+
+/// One way to take a step: the vertex's degree before it, and the edges that it adds.
+#[derive(Clone, Copy, Debug)]
+pub struct Choice {
+    /// A profile allows the choice if it has `expected` under `mask`.
+    mask: u64,
+    expected: u64,
+    change: u64,
+    /// The ends of the path of one or two edges that it adds, the earlier first.
+    path: Option<[Port; 2]>,
+    pub weight: Weight,
+}
+
+impl Choice {
+    fn new(step: &Step, taken: &[&Arm]) -> Option<Self> {
+        let at = |slot: Slot, bits: u8| Profile::with(slot, bits).0;
+        let path = match *taken {
+            [a] => Some([step.vertex, a.to]),
+            [a, b] if a.to == b.to || (a.token.is_some() && a.token == b.token) => return None,
+            [a, b] => Some([a.to, b.to]),
+            _ => None,
+        };
+        // A vertex has room for an edge if its high bit is clear, and for two if both are.
+        let (own, added) = (step.vertex.slot, taken.len() as u8);
+        let (mut mask, expected, mut change) = match step.retires {
+            true => (at(own, 3), at(own, 2 - added), at(own, 2 - added).wrapping_neg()),
+            false => (at(own, [0, 2, 3][taken.len()]), 0, at(own, added)),
+        };
+        for arm in taken {
+            let token = arm.token.map_or(0, |token| at(token, 2));
+            mask |= at(arm.to.slot, 2) | token;
+            change = change.wrapping_add(at(arm.to.slot, 1) | token);
+        }
+        let path = path.map(|[a, b]| if a.earlier.contains(b.slot) { [b, a] } else { [a, b] });
+        Some(Self { mask, expected, change, path, weight: taken.iter().map(|arm| arm.weight).sum() })
+    }
+
+    #[inline]
+    pub fn after(&self, before: Profile) -> Profile {
+        Profile(before.0.wrapping_add(self.change))
+    }
+}
+
+/// A step that is ready to be taken.
+#[derive(Clone, Debug)]
 pub struct Transition {
-    choices: Vec<Choice>,
+    pub choices: Vec<Choice>,
+    pub bounds: Bounds,
+    pub touched: Slots,
+    pub frontier: Slots,
+    pub retires: bool,
+    /// Its share of the progress bar.
+    pub work: f64,
     circuits: Circuits,
-    /// Whether no vertex has retired, so that the empty profile means no edges rather than a circuit.
-    fresh: bool,
+    is_fresh: bool,
 }
 
 impl Transition {
-    pub fn new(step: &VertexStep, circuits: Circuits, fresh: bool) -> Self {
-        Self { choices: Choice::all(step), circuits, fresh }
+    pub fn new(step: &Step, circuits: Circuits, work: f64) -> Self {
+        let (arms, mut choices) = (&step.arms, Vec::new());
+        let required = arms.iter().filter(|arm| arm.is_required).count();
+        let mut offer = |taken: &[&Arm]| {
+            if taken.iter().filter(|arm| arm.is_required).count() == required {
+                choices.extend(Choice::new(step, taken));
+            }
+        };
+        offer(&[]);
+        for (place, arm) in arms.iter().enumerate() {
+            offer(&[arm]);
+            arms[..place].iter().for_each(|other| offer(&[other, arm]));
+        }
+        let &Step { bounds, frontier, retires, is_fresh, .. } = step;
+        Self { choices, bounds, touched: step.touched(), frontier, retires, work, circuits, is_fresh }
     }
 
     /// A profile with no ends, once any edge is made, is the finished circuit, and takes no more.
     #[inline]
-    fn allows(&self, choice: &Choice, source: Degrees) -> bool {
-        let begun = !self.fresh || source != Degrees::default();
-        let finished = !source.has_ends() && begun;
-        choice.allows(source) & !(finished && choice.moves() && self.circuits == Circuits::One)
+    pub fn allows(&self, choice: &Choice, source: Profile) -> bool {
+        let is_finished = !source.has_ends() & (!self.is_fresh | (source != Profile::default()));
+        (source.0 & choice.mask == choice.expected)
+            & self.bounds.allow(choice.after(source))
+            & !(is_finished & choice.path.is_some() & (self.circuits == Circuits::One))
     }
 
-    /// What `choice` does to the pairings of `source`.
+    /// What `choice` does to the pairings of a profile that allows it.
     #[inline]
-    pub fn operation(&self, choice: &Choice, source: Degrees) -> Operation {
-        if self.circuits == Circuits::One { choice.operation(source) } else { Operation::Copy }
-    }
-
-    /// Every profile that `sources` lead to, in order.
-    pub fn targets(&self, sources: &[Degrees]) -> Vec<Degrees> {
-        // The targets of a sample cut the rest into spans of about equal size, each merged in the cache.
-        let [first, last] = [Degrees::default(), Degrees::LIMIT];
-        let sample: Vec<Degrees> = sources.iter().copied().step_by(32).collect();
-        let cuts = self.merged(&self.choices, &sample, &(first..last)).into_iter().step_by(64).skip(1);
-        let cuts: Vec<Degrees> = [first].into_iter().chain(cuts).chain([last]).collect();
-        let spans = cuts.par_windows(2).map(|cuts| self.merged(&self.choices, sources, &(cuts[0]..cuts[1])));
-        spans.collect::<Vec<_>>().concat()
-    }
-
-    /// The targets of `choices` within `span`.
-    fn merged(&self, choices: &[Choice], sources: &[Degrees], span: &Range<Degrees>) -> Vec<Degrees> {
-        match choices {
-            [] => Vec::new(),
-            [choice] => {
-                let place = |cut| sources.partition_point(|&source| choice.is_short_of(source, cut));
-                let sources = &sources[place(span.start)..place(span.end)];
-                let (mut targets, mut length) = (vec![Degrees::default(); sources.len()], 0);
-                for &source in sources {
-                    targets[length] = choice.after(source);
-                    length += usize::from(self.allows(choice, source));
-                }
-                targets.truncate(length);
-                targets
-            }
-            _ => {
-                let (first, second) = choices.split_at(choices.len() / 2);
-                union(&self.merged(first, sources, span), &self.merged(second, sources, span))
-            }
-        }
-    }
-
-    /// Those of `sources` that lead to any of `targets`.
-    pub fn sources_of(&self, targets: &[Degrees], sources: &[Degrees]) -> Vec<Degrees> {
-        let leads: Vec<AtomicBool> = sources.iter().map(|_| false.into()).collect();
-        targets.par_chunks(BLOCK).for_each(|targets| {
-            self.visit_links(targets, sources, |_, link| leads[link.source].store(true, Relaxed));
-        });
-        sources
-            .iter()
-            .zip(leads)
-            .filter_map(|(&source, leads)| leads.into_inner().then_some(source))
-            .collect()
-    }
-
-    /// Visits every link to one of `targets`, which are a [`BLOCK`] at most.
-    #[inline]
-    pub fn visit_links(
-        &self,
-        targets: &[Degrees],
-        sources: &[Degrees],
-        mut visit: impl FnMut(&Choice, Link),
-    ) {
-        let mut links = [Link::default(); BLOCK];
-        for choice in &self.choices {
-            self.links(choice, targets, sources, &mut links).iter().for_each(|&link| visit(choice, link));
-        }
-    }
-
-    /// The links that one choice makes.
-    #[inline(never)]
-    fn links<'a>(
-        &self,
-        choice: &Choice,
-        targets: &[Degrees],
-        sources: &[Degrees],
-        links: &'a mut [Link; BLOCK],
-    ) -> &'a [Link] {
-        // No index reaches `BLOCK`: the remainders only spare the bounds checks.
-        let (mut places, mut possible) = ([0; BLOCK], 0);
-        for (place, &target) in targets.iter().enumerate() {
-            places[possible % BLOCK] = place as u8;
-            possible += usize::from(choice.allows(choice.before(target)));
-        }
-        let (mut cursor, mut found) = (0, 0);
-        for &target in &places[..possible] {
-            let source = choice.before(targets[usize::from(target)]);
-            cursor += count_below(&sources[cursor..], source);
-            links[found % BLOCK] = Link { source: cursor, target };
-            found += usize::from((sources.get(cursor) == Some(&source)) & self.allows(choice, source));
-        }
-        &links[..found]
+    pub fn operation(&self, choice: &Choice, source: Profile) -> Operation {
+        let (Some(path), Circuits::One) = (choice.path, self.circuits) else { return Operation::Copy };
+        // Every outcome is made and one selected, since a branch on the degrees is often mispredicted.
+        let [i, j] = path.map(|port| source.within(port.earlier).ends());
+        let [first_is_end, second_is_end] = path.map(|port| source.degree(port.slot) == 1);
+        // The last two ends close the one circuit.
+        let join = select(choice.after(source).has_ends(), Operation::Join(i, j), Operation::Copy);
+        select(
+            first_is_end,
+            select(second_is_end, join, Operation::Renumber { from: i, to: j.wrapping_sub(1) }),
+            select(second_is_end, Operation::Renumber { from: j, to: i }, Operation::Insert(i, j + 1)),
+        )
     }
 }
 
-/// How many of some sorted profiles are below `bound`. It is quickest when they are few.
-#[inline]
-fn count_below(profiles: &[Degrees], bound: Degrees) -> usize {
-    const NEAR: usize = 8;
-    if let Some(near) = profiles.first_chunk::<NEAR>().filter(|near| near[NEAR - 1] >= bound) {
-        return near.iter().filter(|&&profile| profile < bound).count();
-    }
-    let mut reach = 4 * NEAR;
-    while profiles.get(reach).is_some_and(|&profile| profile < bound) {
-        reach *= 4;
-    }
-    profiles[..reach.min(profiles.len())].partition_point(|&profile| profile < bound)
-}
-
-/// The union of two sorted sets.
-pub fn union(first: &[Degrees], second: &[Degrees]) -> Vec<Degrees> {
-    let (mut both, mut i, mut j) = (Vec::with_capacity(first.len() + second.len()), 0, 0);
-    while let (Some(&a), Some(&b)) = (first.get(i), second.get(j)) {
-        both.push(a.min(b));
-        (i, j) = (i + usize::from(a <= b), j + usize::from(b <= a));
-    }
-    both.extend(first[i..].iter().chain(&second[j..]));
-    both
+/// The slots that none of some transitions touches.
+pub fn spectators(transitions: &[Transition]) -> Slots {
+    transitions.iter().fold(!Slots::default(), |left, transition| left & !transition.touched)
 }

@@ -46,7 +46,8 @@ impl Aligner {
         self.release() + if self.format == Format::Latex { "\\hline\n\\end{tabular}\n" } else { "" }
     }
 
-    fn release(&mut self) -> String {
+    /// The lines of all the rows so far.
+    pub fn release(&mut self) -> String {
         let mut text = String::new();
         if let Some(header) = self.header.take() {
             let names = header.iter().map(|(name, _)| (name, false));

@@ -53,6 +53,15 @@ impl<'a> TableWriter<'a> {
         }
     }
 
+    /// Writes the rows so far at once. Aligned columns keep the widths that they then have.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.rows(self.blank())?;
+        if !matches!(self.format, Format::Csv | Format::Json) {
+            self.out.write_all(self.aligner.release().as_bytes())?;
+        }
+        self.out.flush()
+    }
+
     /// Ends the table, and flushes it.
     pub fn finish(mut self) -> io::Result<()> {
         self.rows(self.blank())?;
