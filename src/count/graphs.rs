@@ -8,7 +8,7 @@ use super::sweeping::{self, Sweep};
 use super::{CountError, Counter, Estimate, Method};
 use crate::graph::Graph;
 use crate::search::{Backtrack, Problem, Shard};
-use crate::sweep::Weights;
+use crate::sweep::{Sequel, Weights};
 
 impl Counter<'_> {
     fn way_for(&self, graph: &Graph, job: String, purpose: Purpose) -> Result<Way<Backtrack>, CountError> {
@@ -24,7 +24,7 @@ impl Counter<'_> {
         match graph.len() == 1 || self.method == Some(Method::Search) {
             true => search(),
             false => self.race(
-                sweeping::plan(graph, &[], Weights::Unused).map(Sweep::from),
+                |trunk| sweeping::plan(graph, &[], Weights::Unused, trunk).map(Sweep::from),
                 job.clone(),
                 search,
                 purpose,
@@ -33,17 +33,17 @@ impl Counter<'_> {
     }
 
     fn run_on_graph(&self, way: &Way<Backtrack>) -> Result<BigUint, CountError> {
-        let census = Runner::new(self, None)
+        let census = Runner::new(self, None, Sequel::None)
             .run(way, |search, progress| [(0, search.count(Shard::WHOLE, progress).diagrams.into())].into());
         Ok(census?.into_values().sum())
     }
 
     pub(crate) fn count_graph(&self, graph: &Graph, job: String) -> Result<BigUint, CountError> {
-        self.run_on_graph(&self.way_for(graph, job, Purpose::Count)?)
+        self.run_on_graph(&self.way_for(graph, job, Purpose::COUNT)?)
     }
 
     pub(crate) fn estimate_graph(&self, graph: &Graph, job: String) -> Result<Estimate, CountError> {
-        let way = self.way_for(graph, job, Purpose::Estimate)?;
+        let way = self.way_for(graph, job, Purpose::ESTIMATE)?;
         Ok(Estimate::new(way.method(), way.cost(), way.refusal))
     }
 
@@ -52,7 +52,7 @@ impl Counter<'_> {
         const MOST_VERTICES: usize = 100_000;
         let counter = Self { method: Some(Method::Sweep), ..*self };
         let way =
-            (graph.len() <= MOST_VERTICES).then(|| counter.way_for(graph, String::new(), Purpose::Estimate));
+            (graph.len() <= MOST_VERTICES).then(|| counter.way_for(graph, String::new(), Purpose::ESTIMATE));
         matches!(way, Some(Ok(way)) if way.cost().seconds <= seconds && counter.run_on_graph(&way) == Ok(BigUint::ZERO))
     }
 }

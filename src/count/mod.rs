@@ -24,7 +24,7 @@ use strategy::Purpose;
 use crate::board::{Cell, Direction};
 use crate::family::{Ends, Family, Kind};
 use crate::progress::Progress;
-use crate::sweep::Cost;
+use crate::sweep::{Cost, Sequel};
 use crate::words::keywords;
 
 keywords! {
@@ -135,7 +135,7 @@ impl Default for Counter<'_> {
 impl Counter<'_> {
     /// The totals of one family.
     pub fn count(&self, family: &Family) -> Result<Count, CountError> {
-        Runner::new(self, None).totals(family, &self.recipe(family, None, Purpose::Count)?)
+        Runner::new(self, None, Sequel::None).totals(family, &self.recipe(family, None, Purpose::COUNT)?)
     }
 
     /// The totals of several families, as from [`count_each`](Self::count_each).
@@ -149,19 +149,17 @@ impl Counter<'_> {
         &'f self,
         families: &'f [Family],
     ) -> Result<impl Iterator<Item = Result<Count, CountError>> + 'f, CountError> {
-        let estimate =
-            (families.len() > 1).then(|| self.estimate_of(families, Purpose::Count)).transpose()?;
+        let purpose = Purpose { sequel: sequel(families), ..Purpose::COUNT };
+        let estimate = (families.len() > 1).then(|| self.estimate_of(families, purpose)).transpose()?;
         let seconds =
             estimate.map(|estimate| estimate.refusal.map_or(Ok(estimate.seconds), Err)).transpose()?;
-        let mut runner = Runner::new(self, seconds);
-        Ok(families
-            .iter()
-            .map(move |family| runner.totals(family, &self.recipe(family, None, Purpose::Count)?)))
+        let mut runner = Runner::new(self, seconds, purpose.sequel);
+        Ok(families.iter().map(move |family| runner.totals(family, &self.recipe(family, None, purpose)?)))
     }
 
     /// What [`count_each`](Self::count_each) would take.
     pub fn estimate(&self, families: &[Family]) -> Result<Estimate, CountError> {
-        self.estimate_of(families, Purpose::Estimate)
+        self.estimate_of(families, Purpose { sequel: sequel(families), ..Purpose::ESTIMATE })
     }
 
     fn estimate_of(&self, families: &[Family], purpose: Purpose) -> Result<Estimate, CountError> {
@@ -195,8 +193,8 @@ impl Counter<'_> {
                 .collect());
         }
         let scale = Scale::new(family, by).ok_or(CountError::NoNets(by))?;
-        let census =
-            Runner::new(self, None).census(&self.recipe(family, Some(&scale), Purpose::Count)?, &scale)?;
+        let census = Runner::new(self, None, Sequel::None)
+            .census(&self.recipe(family, Some(&scale), Purpose::COUNT)?, &scale)?;
         Ok(scale.classes(family, &census))
     }
 
@@ -206,7 +204,7 @@ impl Counter<'_> {
             return Self { distinct: false, ..*self }.estimate(&self.starts(family)?.1);
         }
         let scale = Scale::new(family, by).ok_or(CountError::NoNets(by))?;
-        Ok(self.recipe(family, Some(&scale), Purpose::Estimate)?.estimate())
+        Ok(self.recipe(family, Some(&scale), Purpose::ESTIMATE)?.estimate())
     }
 
     /// Each cell that a tour might start from, with its place among the families that start from one cell of each orbit.
@@ -230,4 +228,9 @@ impl Counter<'_> {
         }
         Ok((starts, families))
     }
+}
+
+fn sequel(families: &[Family]) -> Sequel {
+    let is_one_board = families.iter().all(|family| family.board().size() == families[0].board().size());
+    if is_one_board { Sequel::None } else { Sequel::Possible }
 }

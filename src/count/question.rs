@@ -7,7 +7,7 @@ use crate::board::{Cell, Direction, Group};
 use crate::enumerate::Search;
 use crate::family::{Compiled, Family};
 use crate::graph::Adjacency;
-use crate::sweep::{self, Overrun, Plan, Weights, quotient};
+use crate::sweep::{self, Overrun, Plan, Trunk, Weights, quotient};
 
 /// Some diagrams to be counted. The family's own required symmetry plays no part.
 #[derive(Clone, Copy)]
@@ -19,13 +19,20 @@ pub enum Question<'a> {
 }
 
 /// The plan for [`Question::All`].
-pub fn plan(family: &Family, compiled: &Compiled, scale: Option<&Scale>) -> Result<Plan, Overrun> {
+pub fn plan(
+    family: &Family,
+    compiled: &Compiled,
+    scale: Option<&Scale>,
+    trunk: Trunk,
+) -> Result<Plan, Overrun> {
     let group = scale.map_or_else(|| family.symmetries().to_vec(), |scale| scale.symmetries(family));
     let along_lines = group.into_iter().filter(|&g| compiled.keeps_or_reverses_lines(g));
     let symmetries = Vec::from_iter(along_lines.map(|g| compiled.permutation(g)));
-    let Some(scale) = scale else { return sweeping::plan(&compiled.graph, &symmetries, Weights::Unused) };
+    let Some(scale) = scale else {
+        return sweeping::plan(&compiled.graph, &symmetries, Weights::Unused, trunk);
+    };
     let graph = compiled.graph.clone().weighted(|edge| scale.weight(edge.map(|end| compiled.cell(end))));
-    sweeping::plan(&graph, &symmetries, Weights::Sum)
+    sweeping::plan(&graph, &symmetries, Weights::Sum, trunk)
 }
 
 impl Question<'_> {
@@ -42,15 +49,24 @@ impl Question<'_> {
         }
     }
 
-    /// Its sweep, if a sweep can answer it at all.
-    pub fn sweep(self, direction: Direction) -> Option<Result<Sweep, Overrun>> {
-        let (cells, compiled) = (self.family().board().cell_count(), self.family().compile_along(direction));
+    pub fn can_be_swept(self) -> bool {
+        let cells = self.family().board().cell_count();
         match self {
-            Self::All(family, scale) => (cells > 1).then(|| plan(family, &compiled, scale).map(Sweep::from)),
+            Self::All(..) => cells > 1,
             Self::Fixed(family, members) => {
-                let g =
-                    members.generator().filter(|_| quotient::applies(family.kind(), cells, members.len()))?;
-                Some(Sweep::fixed_by(&compiled.graph, &compiled.permutation(g)))
+                members.generator().is_some() && quotient::applies(family.kind(), cells, members.len())
+            }
+        }
+    }
+
+    /// For one that [can be swept](Self::can_be_swept).
+    pub fn sweep(self, direction: Direction, trunk: Trunk) -> Result<Sweep, Overrun> {
+        let compiled = self.family().compile_along(direction);
+        match self {
+            Self::All(family, scale) => plan(family, &compiled, scale, trunk).map(Sweep::from),
+            Self::Fixed(_, members) => {
+                let g = members.generator().expect("the group is cyclic");
+                Sweep::fixed_by(&compiled.graph, &compiled.permutation(g), trunk)
             }
         }
     }

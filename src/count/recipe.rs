@@ -14,7 +14,7 @@ use crate::enumerate::{Collector, Search};
 use crate::family::Family;
 use crate::graph::Weight;
 use crate::progress::Progress;
-use crate::sweep::{Census, Cost, Sweeper};
+use crate::sweep::{Census, Cost, Sequel, Sweeper};
 
 /// With no way, there is no tour. With no formula, there is one way.
 #[derive(Default)]
@@ -76,8 +76,8 @@ impl Counter<'_> {
         Ok(Recipe { ways, formula: Some(formula) })
     }
 
-    pub(super) fn sweeper(&self) -> Sweeper<'_> {
-        Sweeper::new(self.shares(), &self.scratch_folder(), self.progress)
+    pub(super) fn sweeper(&self, sequel: Sequel) -> Sweeper<'_> {
+        Sweeper::new(self.shares(), &self.scratch_folder(), sequel, self.progress)
     }
 
     /// Begins a bar for sweeps that will take so long.
@@ -88,9 +88,9 @@ impl Counter<'_> {
 
 impl<'a> Runner<'a> {
     /// If the `seconds` of all that is to be run are given, it has one bar.
-    pub fn new(counter: &'a Counter<'a>, seconds: Option<f64>) -> Self {
+    pub fn new(counter: &'a Counter<'a>, seconds: Option<f64>, sequel: Sequel) -> Self {
         seconds.inspect(|&seconds| counter.begin(seconds));
-        Self { counter, sweeper: counter.sweeper(), has_one_bar: seconds.is_some() }
+        Self { counter, sweeper: counter.sweeper(sequel), has_one_bar: seconds.is_some() }
     }
 
     /// The census of a sweep, or else what `search` makes.

@@ -9,7 +9,7 @@ use crate::board::Direction;
 use crate::enumerate::{self, Search};
 use crate::family::Family;
 use crate::machine;
-use crate::sweep::{Cost, Overrun, Shares};
+use crate::sweep::{Cost, Overrun, Sequel, Shares, Trunk};
 
 /// A search examines about this many of its estimated nodes in a second.
 const NODES_A_SECOND: f64 = 5e7;
@@ -22,11 +22,17 @@ const LONGEST_STAND_IN_SECONDS: f64 = HOUR;
 /// It would take longer to size up a search than to make a sweep that is quicker than this.
 const QUICK_SECONDS: f64 = 0.02;
 
-/// Whether a narrow sweep, which needs no comparing, is to be sized up all the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Count,
-    Estimate,
+/// What a way is chosen for.
+#[derive(Clone, Copy, Debug)]
+pub struct Purpose {
+    /// If so, even a way that needs no comparing is sized up.
+    pub is_estimate: bool,
+    pub sequel: Sequel,
+}
+
+impl Purpose {
+    pub const COUNT: Self = Self { is_estimate: false, sequel: Sequel::None };
+    pub const ESTIMATE: Self = Self { is_estimate: true, sequel: Sequel::None };
 }
 
 pub enum Means<S> {
@@ -114,26 +120,40 @@ impl Counter<'_> {
                 purpose,
             ))
         };
-        match question.sweep(self.direction_on(question.family())) {
-            Some(sweep) => self.race(sweep, question.job(), search, purpose),
-            None => search(),
-        }
+        let sweep = |trunk| question.sweep(self.direction_on(question.family()), trunk);
+        if question.can_be_swept() { self.race(sweep, question.job(), search, purpose) } else { search() }
+    }
+
+    /// The sweep with long trunks if they fit, and otherwise with short ones.
+    fn size_up(
+        &self,
+        sweep: impl Fn(Trunk) -> Result<Sweep, Overrun>,
+        purpose: Purpose,
+    ) -> Result<Sweep, Overrun> {
+        let foreseen = |mut sweep: Sweep| {
+            if !sweep.is_narrow() || purpose.is_estimate {
+                sweep.foresee();
+            }
+            sweep
+        };
+        // A longer board needs the long trunk anyway, even if that takes the disk.
+        let room = self.shares().layers as f64 * if purpose.sequel == Sequel::None { 0.8 } else { 2.0 };
+        let long = foreseen(sweep(Trunk::Long)?);
+        Ok(if long.trunk_bytes() <= room { long } else { sweep(Trunk::Short).map_or(long, foreseen) })
     }
 
     /// The quicker of a sweep and a search, of those that are within reach.
     pub(super) fn race<S>(
         &self,
-        sweep: Result<Sweep, Overrun>,
+        sweep: impl Fn(Trunk) -> Result<Sweep, Overrun>,
         job: String,
         search: impl FnOnce() -> Result<Way<S>, CountError>,
         purpose: Purpose,
     ) -> Result<Way<S>, CountError> {
+        let sweep = self.size_up(sweep, purpose);
         let is_narrow = sweep.as_ref().is_ok_and(Sweep::is_narrow);
         let sweep = match sweep {
-            Ok(mut sweep) => {
-                if !is_narrow || purpose == Purpose::Estimate {
-                    sweep.foresee();
-                }
+            Ok(sweep) => {
                 let costs = sweep.costs(self.shares());
                 Ok(Way {
                     refusal: self.refusal(costs[0].then(costs[1]), &job),
@@ -175,7 +195,7 @@ impl Counter<'_> {
         purpose: Purpose,
     ) -> Way<S> {
         let is_named = self.method == Some(Method::Search);
-        let nodes = if is_named && purpose == Purpose::Count { 0.0 } else { estimate(&search).nodes };
+        let nodes = if is_named && !purpose.is_estimate { 0.0 } else { estimate(&search).nodes };
         let cost =
             Cost { seconds: nodes / NODES_A_SECOND, memory_bytes: Shares::OVERHEAD as f64, disk_bytes: 0.0 };
         let is_refused = !is_named && cost.seconds > LONGEST_SEARCH_SECONDS;

@@ -1,7 +1,9 @@
 //! Puts questions to the sweep, which counts only Hamiltonian cycles and 2-factors.
 
 use crate::graph::{Graph, Kind, Permutation, Weight};
-use crate::sweep::{Census, Cost, Overrun, Plan, Schedule, Shares, Sweeper, Weights, add_census, quotient};
+use crate::sweep::{
+    Census, Cost, Overrun, Plan, Schedule, Shares, Sweeper, Trunk, Weights, add_census, quotient,
+};
 
 /// The sweeps that together answer one question.
 pub struct Sweep {
@@ -10,9 +12,14 @@ pub struct Sweep {
 }
 
 /// The plan for all the tours of a graph. The `symmetries` are a group that keeps its edges and weights.
-pub fn plan(graph: &Graph, symmetries: &[Permutation], weights: Weights) -> Result<Plan, Overrun> {
+pub fn plan(
+    graph: &Graph,
+    symmetries: &[Permutation],
+    weights: Weights,
+    trunk: Trunk,
+) -> Result<Plan, Overrun> {
     let with_hub = (graph.kind == Kind::Open).then(|| graph.with_hub());
-    Ok(Plan::new(Schedule::new(with_hub.as_ref().unwrap_or(graph), symmetries)?, graph.kind, weights))
+    Ok(Plan::new(Schedule::new(with_hub.as_ref().unwrap_or(graph), symmetries, trunk)?, graph.kind, weights))
 }
 
 impl From<Plan> for Sweep {
@@ -23,8 +30,9 @@ impl From<Plan> for Sweep {
 
 impl Sweep {
     /// For the tours that `g` fixes, where [`quotient::applies`].
-    pub fn fixed_by(graph: &Graph, g: &Permutation) -> Result<Self, Overrun> {
-        let plan = |(graph, parity): (Graph, _)| Ok((plan(&graph, &[], Weights::Parity)?, Some(parity)));
+    pub fn fixed_by(graph: &Graph, g: &Permutation, trunk: Trunk) -> Result<Self, Overrun> {
+        let plan =
+            |(graph, parity): (Graph, _)| Ok((plan(&graph, &[], Weights::Parity, trunk)?, Some(parity)));
         Ok(Self { plans: quotient::graphs(graph, g).into_iter().map(plan).collect::<Result<_, _>>()? })
     }
 
@@ -34,6 +42,10 @@ impl Sweep {
 
     pub fn foresee(&mut self) {
         self.plans.iter_mut().for_each(|(plan, _)| plan.foresee());
+    }
+
+    pub fn trunk_bytes(&self) -> f64 {
+        self.plans.iter().map(|(plan, _)| plan.bytes()[0]).fold(0.0, f64::max)
     }
 
     /// As for [`Plan::costs`].

@@ -129,7 +129,7 @@ impl<'a> Engine<'a> {
     /// The memory for a group of a layer with so many bytes. It is held low, to stay near the cache,
     /// unless the group cannot be made lighter.
     pub fn room_for_group(&self, layer_bytes: usize, can_be_lighter: bool) -> usize {
-        if can_be_lighter { self.shares.group.min(16_000_000 + layer_bytes / 8) } else { self.shares.group }
+        if can_be_lighter { self.shares.group.min(16_000_000 + layer_bytes / 16) } else { self.shares.group }
     }
 
     /// Takes `layer` through all the `transitions`, and into the sink that `last` makes, given its expected bytes.
@@ -164,7 +164,19 @@ impl<'a> Engine<'a> {
         rules: Rules,
         sink: Sink,
     ) -> Result<Layer, Overrun> {
-        self.pass(layer, pass, rules, &sink, 1.0).map(|()| sink.finish())
+        let (t, b) = (std::time::Instant::now(), layer.bytes());
+        self.pass(layer, pass, rules, &sink, 1.0).map(|()| sink.finish()).inspect(|l| {
+            if std::env::var("DBG").is_ok_and(|v| v == "3") && b > 100000 {
+                eprintln!(
+                    "  pass {} steps {:.2e} -> {:.2e} {:.2?} forecast {:.2}",
+                    pass.len(),
+                    b as f64,
+                    l.bytes() as f64,
+                    t.elapsed(),
+                    pass.iter().map(|t| t.work).sum::<f64>() / 2e6
+                )
+            }
+        })
     }
 
     /// The same layer, with the profiles that agree at `slots` in one bucket.
@@ -176,7 +188,8 @@ impl<'a> Engine<'a> {
         self.copy(layer, &sink).map(|()| sink.finish())
     }
 
-    fn copy(&self, layer: Layer, sink: &Sink) -> Result<(), Overrun> {
+    /// Puts the profiles that `sink` wants into it.
+    pub fn copy(&self, layer: Layer, sink: &Sink) -> Result<(), Overrun> {
         self.in_parallel([layer], |_, buckets| {
             let mut writer = self.writer(sink);
             buckets.try_for_each(|[bucket]| {
@@ -272,6 +285,9 @@ impl<'a> Engine<'a> {
         })?;
         let heavy = heavy.finish();
         if let heavy_bytes @ 1.. = heavy.bytes() {
+            if std::env::var("DBG").is_ok_and(|v| v == "3") {
+                eprintln!("  heavy {:.2e}", heavy_bytes as f64);
+            }
             let (share, middle) =
                 (share * heavy_bytes as f64 / bytes as f64, self.sink(spectators(second), 2 * heavy_bytes));
             self.pass(heavy, first, rules, &middle, share)?;
@@ -306,7 +322,8 @@ pub fn next_pass(transitions: &[Transition]) -> &[Transition] {
     let fits = |next: &&Transition| {
         untouched = untouched & !next.touched;
         let (width, spectators) = (next.frontier.len(), (next.frontier & untouched).len());
-        width <= NARROW || (2 * spectators + 2 >= width && next.retires == transitions[0].retires)
+        let enough = if next.retires { 2 * spectators + 2 >= width } else { 4 * spectators >= width };
+        width <= NARROW || (enough && next.retires == transitions[0].retires)
     };
     &transitions[..transitions.iter().take(LONGEST).take_while(fits).count().max(1).min(transitions.len())]
 }

@@ -12,6 +12,13 @@ pub struct Ground<'a> {
     pub token: Option<&'a dyn Fn([Vertex; 2]) -> Option<Slot>>,
 }
 
+/// Whether a half takes the vertices in their order, as the near one does, or in the reverse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heading {
+    Forwards,
+    Backwards,
+}
+
 /// A vertex's edges that the half has not decided, and may never.
 #[derive(Clone, Copy, Debug)]
 struct Undecided {
@@ -21,13 +28,12 @@ struct Undecided {
 
 pub struct Half<'a> {
     ground: &'a Ground<'a>,
-    /// The loose ends are numbered in the order of this.
-    rank: &'a dyn Fn(Vertex) -> u64,
+    heading: Heading,
     pub steps: Vec<Step>,
     pub width: usize,
     frontier: Slots,
     /// The rank of each slot's vertex.
-    ranks: [u64; MAX_SLOTS],
+    ranks: [Vertex; MAX_SLOTS],
     slots: Vec<Option<Slot>>,
     is_retired: Vec<bool>,
     undecided: Vec<Undecided>,
@@ -35,7 +41,7 @@ pub struct Half<'a> {
 }
 
 impl<'a> Half<'a> {
-    pub fn new(ground: &'a Ground<'a>, rank: &'a dyn Fn(Vertex) -> u64) -> Self {
+    pub fn new(ground: &'a Ground<'a>, heading: Heading) -> Self {
         let graph = ground.graph;
         let undecided = |vertex| Undecided {
             all: graph.neighbours(vertex).len() as u32,
@@ -43,15 +49,24 @@ impl<'a> Half<'a> {
         };
         Self {
             ground,
-            rank,
+            heading,
             steps: Vec::new(),
             width: 0,
             frontier: ground.token.iter().flat_map(|_| [0, 1]).collect(),
-            ranks: [0; _],
+            ranks: [Vertex::MAX; _],
             slots: vec![None; graph.len()],
             is_retired: vec![false; graph.len()],
             undecided: graph.vertices().map(undecided).collect(),
             is_fresh: true,
+        }
+    }
+
+    /// The loose ends are numbered in the order in which the half comes to them, with any hub last. Halves
+    /// that a half turn exchanges are then alike.
+    fn rank(&self, vertex: Vertex) -> Vertex {
+        match (self.ground.graph.lines.len() as Vertex).checked_sub(vertex + 1) {
+            Some(from_end) if self.heading == Heading::Backwards => from_end,
+            _ => vertex,
         }
     }
 
@@ -86,7 +101,7 @@ impl<'a> Half<'a> {
         let ends = |&(from, arc): &(Vertex, Arc)| [from, arc.to];
         let degree = |edges: &[_], vertex| edges.iter().flat_map(ends).filter(|&end| end == vertex).count();
         while let Some(vertex) =
-            edges.iter().flat_map(ends).max_by_key(|&end| (degree(&edges, end), (self.rank)(end)))
+            edges.iter().flat_map(ends).max_by_key(|&end| (degree(&edges, end), self.rank(end)))
         {
             let at_vertex = edges.extract_if(.., |edge| ends(edge).contains(&vertex));
             let arcs =
@@ -98,7 +113,7 @@ impl<'a> Half<'a> {
 
     fn step(&mut self, vertex: Vertex, mut arcs: Vec<Arc>, retires: bool) -> Result<(), Overrun> {
         // In this order, halves that are images of each other have equal steps.
-        arcs.sort_by_key(|arc| (self.rank)(arc.to));
+        arcs.sort_by_key(|arc| self.rank(arc.to));
         let own = self.slot(vertex)?;
         for arc in &arcs {
             self.slot(arc.to)?;
@@ -143,7 +158,7 @@ impl<'a> Half<'a> {
             return Ok(slot);
         }
         let slot = (!self.frontier).iter().next().ok_or(Overrun::Width)?;
-        (self.slots[vertex as usize], self.ranks[usize::from(slot)]) = (Some(slot), (self.rank)(vertex));
+        (self.slots[vertex as usize], self.ranks[usize::from(slot)]) = (Some(slot), self.rank(vertex));
         self.frontier = self.frontier | Slots::of(slot);
         self.width = self.width.max(self.frontier.len());
         Ok(slot)

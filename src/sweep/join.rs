@@ -9,7 +9,8 @@ use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 
-use super::pairings::{self, Operation};
+use super::closing::Closer;
+use super::pairings::{self, Operation, Reversal};
 use super::rules::{Census, Weights};
 use super::vector::{DIGIT_BITS, Vector};
 use crate::graph::Weight;
@@ -43,49 +44,121 @@ fn add_at(sums: &mut Vec<u128>, mut place: usize, mut term: u128) {
     }
 }
 
-/// One thread's buffers. A sum of one plane's digits fits 64 bits, since it has far fewer than 2^40
+/// The vectors of a near profile and of the far one that it meets.
+#[derive(Clone, Copy, Debug)]
+pub struct Match<Vectors> {
+    /// From the near half's numbering of the ends to the far half's.
+    pub reversal: Reversal,
+    pub near: Vectors,
+    pub far: Vectors,
+}
+
+/// One plane of a near vector, with the far vectors that it meets.
+struct Job<'a, Vectors> {
+    vector: Vector<'a>,
+    reversal: Reversal,
+    place: usize,
+    plane: &'a [u32],
+    far: Vectors,
+}
+
+impl<'a, Vectors: Iterator<Item = Vector<'a>> + Clone> Job<'a, Vectors> {
+    /// In the far half's numbering.
+    #[inline]
+    fn entries(&self) -> impl Iterator<Item = Entry> {
+        let image = self.reversal.images();
+        // A zero is cheaper to keep than to test for, unless its index has to be worked out.
+        let is_kept = |&(_, digit): &Entry| self.reversal.pairs <= TABULATED || digit != 0;
+        entries(self.vector, self.plane).filter(is_kept).map(move |(index, digit)| (image(index), digit))
+    }
+
+    /// Adds what `tours` gives for each plane of each far vector.
+    #[inline]
+    fn settle(
+        &self,
+        weights: Weights,
+        Tally(tally): &mut Tally,
+        mut tours: impl FnMut(Vector, &[u32]) -> u128,
+    ) {
+        for far in self.far.clone() {
+            let sums = tally.entry(weights.add(self.vector.weight, far.weight)).or_default();
+            (self.place..)
+                .zip(far.planes())
+                .for_each(|(place, plane)| add_at(sums, place, tours(far, plane)));
+        }
+    }
+}
+
+/// How many vectors are closed side by side.
+const LANES: usize = 8;
+
+/// One thread's buffers. A sum of one plane's digits fits 64 bits, since it has far fewer than 2^38
 /// entries; so a sum of products of two planes fits 128.
 #[derive(Debug, Default)]
 pub struct Joiner {
     /// The most bytes to spend on dense vectors.
     pub room: usize,
-    counts: Vec<u64>,
-    closings: Vec<u64>,
-    spare: Vec<u64>,
+    one: Closer<1>,
+    several: Closer<LANES>,
     lists: Vec<Vec<Entry>>,
 }
 
 impl Joiner {
-    /// Adds the tours that some near and some far vectors make.
+    /// Adds the tours of some matches. It is quickest if those with as many pairs come together.
     #[inline]
-    pub fn join<'a>(
+    pub fn join<'a, Vectors: Iterator<Item = Vector<'a>> + Clone>(
         &mut self,
-        pairs: u8,
-        [near, far]: [impl Iterator<Item = Vector<'a>> + Clone; 2],
+        matches: impl Iterator<Item = Match<Vectors>>,
         weights: Weights,
-        Tally(tally): &mut Tally,
+        tally: &mut Tally,
     ) {
-        let far_entries: usize = far.clone().map(|vector| vector.digits.len()).sum();
-        for vector in near.filter(|_| far_entries > 0) {
-            let is_by_closings = self.prefers_closings(pairs, vector.len, far_entries);
-            for (place, plane) in vector.planes().enumerate() {
-                let mut list = self.lists.pop().unwrap_or_default();
-                match is_by_closings {
-                    true => self.close(pairs, entries(vector, plane)),
-                    false => list.extend(entries(vector, plane).filter(|&(_, digit)| digit != 0)),
-                }
-                for other in far.clone() {
-                    let sums = tally.entry(weights.add(vector.weight, other.weight)).or_default();
-                    for (place, plane) in (place..).zip(other.planes()) {
-                        let sum = match is_by_closings {
-                            true => self.closed_by(entries(other, plane)),
-                            false => self.by_lists(pairs, &list, entries(other, plane)),
-                        };
-                        add_at(sums, place, sum);
+        let (mut waiting, mut their_pairs) = (Vec::with_capacity(LANES), 0);
+        for Match { reversal: reversal @ Reversal { pairs, .. }, near, far } in matches {
+            let far_entries: usize = far.clone().map(|vector| vector.digits.len()).sum();
+            for vector in near.filter(|_| far_entries > 0) {
+                let is_by_closings = self.prefers_closings(pairs, vector.len, far_entries);
+                for (place, plane) in vector.planes().enumerate() {
+                    let job = Job { vector, reversal, place, plane, far: far.clone() };
+                    if is_by_closings {
+                        if pairs != their_pairs || waiting.len() == LANES {
+                            self.by_closings(
+                                std::mem::replace(&mut their_pairs, pairs),
+                                &mut waiting,
+                                weights,
+                                tally,
+                            );
+                        }
+                        waiting.push(job);
+                    } else {
+                        let mut list = self.lists.pop().unwrap_or_default();
+                        list.extend(job.entries().filter(|&(_, digit)| digit != 0));
+                        job.settle(weights, tally, |far, plane| {
+                            self.by_lists(pairs, &list, entries(far, plane))
+                        });
+                        self.give_back(list);
                     }
                 }
-                self.give_back(list);
             }
+        }
+        self.by_closings(their_pairs, &mut waiting, weights, tally);
+    }
+
+    fn by_closings<'a, Vectors: Iterator<Item = Vector<'a>> + Clone>(
+        &mut self,
+        pairs: u8,
+        jobs: &mut Vec<Job<'a, Vectors>>,
+        weights: Weights,
+        tally: &mut Tally,
+    ) {
+        if jobs.len() > 2 && Closer::<LANES>::bytes(pairs) <= self.room {
+            self.several.close(pairs, jobs.iter().map(Job::entries));
+            for (lane, job) in jobs.drain(..).enumerate() {
+                job.settle(weights, tally, |far, plane| self.several.closed_by(lane, entries(far, plane)));
+            }
+        }
+        for job in jobs.drain(..) {
+            self.one.close(pairs, [job.entries()].into_iter());
+            job.settle(weights, tally, |far, plane| self.one.closed_by(0, entries(far, plane)));
         }
     }
 
@@ -94,30 +167,12 @@ impl Joiner {
         self.lists.push(list);
     }
 
-    /// Whether to [`close`](Self::close) a vector, rather than try each entry against each.
+    /// Whether to use a [`Closer`], rather than try each entry against each.
     #[inline]
     fn prefers_closings(&self, pairs: u8, near_entries: usize, far_entries: usize) -> bool {
-        let (len, pairs) = (pairings::count(pairs), usize::from(pairs));
-        let trials =
-            near_entries.saturating_mul(far_entries + 2 * pairs * pairs.saturating_sub(TABULATED.into()));
-        pairs <= 2 || (len <= self.room / 20 && trials >= len * pairs * pairs / 2)
-    }
-
-    /// Finds, for every pairing, how many of some near partial tours it closes into one circuit.
-    #[inline]
-    fn close(&mut self, pairs: u8, near: impl Iterator<Item = Entry>) {
-        let len = pairings::count(pairs);
-        self.counts.clear();
-        self.counts.resize(len, 0);
-        near.for_each(|(index, digit)| self.counts[index] += digit);
-        self.closings.resize(self.closings.len().max(len), 0);
-        self.spare.resize(self.spare.len().max(len / 4), 0);
-        close(pairs, &self.counts, &mut self.closings, &mut self.spare);
-    }
-
-    #[inline]
-    fn closed_by(&self, far: impl Iterator<Item = Entry>) -> u128 {
-        far.map(|(index, digit)| u128::from(self.closings[index]) * u128::from(digit)).sum()
+        let k = usize::from(pairs);
+        let trials = near_entries.saturating_mul(far_entries + 2 * k * k.saturating_sub(TABULATED.into()));
+        pairs <= 2 || (Closer::<1>::bytes(pairs) <= self.room && trials >= pairings::count(pairs) * k * k / 4)
     }
 
     /// The sum for two lists of entries, in which an index may come more than once.
@@ -140,8 +195,8 @@ impl Joiner {
         if near.is_empty() {
             return 0;
         } else if self.prefers_closings(pairs, near.len(), far.len()) {
-            self.close(pairs, near.iter().copied());
-            return self.closed_by(far.iter().copied());
+            self.one.close(pairs, [near.iter().copied()].into_iter());
+            return self.one.closed_by(0, far.iter().copied());
         } else if pairs <= TABULATED {
             return by_table(pairs, near, far.iter().copied());
         }
@@ -194,49 +249,6 @@ fn circuits(pairs: u8) -> &'static [Row] {
     TABLES[usize::from(pairs)].get_or_init(|| (0..pairings::count(pairs)).map(row).collect())
 }
 
-/// Sets each entry of `closings` to the sum of `counts` over the pairings that make one circuit
-/// with that entry's pairing. Pairings with the same leading digits share the work, which comes to
-/// about k² additions for each.
-fn close(pairs: u8, counts: &[u64], closings: &mut [u64], spare: &mut [u64]) {
-    match pairs {
-        ..=1 => closings[0] = counts[0],
-        2 => closings[..3].copy_from_slice(&[
-            counts[1] + counts[2],
-            counts[0] + counts[2],
-            counts[0] + counts[1],
-        ]),
-        3 => close_three(counts.first_chunk().expect("three pairs have 15 pairings"), closings),
-        _ => {
-            let len = pairings::count(pairs - 1);
-            let (joined, spare) = spare.split_at_mut(len);
-            for (partner, closings) in (1..2 * pairs).zip(closings.chunks_mut(len)) {
-                joined.fill(0);
-                Operation::Join(0, partner).on(pairs).add(counts, joined);
-                close(pairs - 1, joined, closings, spare);
-            }
-        }
-    }
-}
-
-/// Two pairings of six ends make one circuit if they have no pair in common.
-#[inline]
-fn close_three(counts: &[u64; 15], closings: &mut [u64]) {
-    /// Each pairing's three pairs, numbered in the order 01, 02, …, 45.
-    #[rustfmt::skip]
-    const PAIRS: [[usize; 3]; 15] = [
-        [0, 9, 14], [0, 10, 13], [0, 11, 12], [1, 6, 14], [1, 7, 13], [1, 8, 12], [2, 5, 14], [2, 7, 11],
-        [2, 8, 10], [3, 5, 13], [3, 6, 11], [3, 8, 9], [4, 5, 12], [4, 6, 10], [4, 7, 9],
-    ];
-    let (all, mut with_pair) = (counts.iter().sum::<u64>(), [0; 15]);
-    for (pairs, count) in PAIRS.iter().zip(counts) {
-        pairs.iter().for_each(|&pair| with_pair[pair] += count);
-    }
-    // Only the pairing itself has more than one of its pairs.
-    for ((closing, pairs), count) in closings[..15].iter_mut().zip(PAIRS).zip(counts) {
-        *closing = all + 2 * count - pairs.iter().map(|&pair| with_pair[pair]).sum::<u64>();
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -265,8 +277,8 @@ mod tests {
             assert!(expected > 0);
             assert_eq!(joiner.by_lists(pairs, &near, far.iter().copied()), expected);
             if pairs <= 7 {
-                joiner.close(pairs, near.into_iter());
-                assert_eq!(joiner.closed_by(far.into_iter()), expected);
+                joiner.several.close(pairs, [far.clone(), near].into_iter().map(Vec::into_iter));
+                assert_eq!(joiner.several.closed_by(1, far.into_iter()), expected);
             }
         }
     }

@@ -112,7 +112,7 @@ impl<'a> Sink<'a> {
             sink: self,
             staged: Vec::new(),
             bytes: 0,
-            room: room.min(self.expected_bytes / 32 + (1 << 20)),
+            room: room.min(self.expected_bytes / 128 + (1 << 20)),
         }
     }
 

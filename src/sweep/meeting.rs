@@ -9,8 +9,9 @@ use std::sync::Mutex;
 
 use super::engine::{Engine, Groups, Worker};
 use super::group::TooHeavy;
-use super::join::Tally;
+use super::join::{Match, Tally};
 use super::layer::{Grouping, Layer, Record, Sink, bytes_in};
+use super::pairings::Reversal;
 use super::profile::{Profile, Slot, SlotSum};
 use super::rules::{Census, Circuits, Overrun, Rules, add_census};
 use super::transition::{Transition, spectators};
@@ -26,6 +27,8 @@ pub struct Meeting<'a> {
     pub rules: Rules,
     /// For each vertex of the seam, its slot in each half.
     pub seam: &'a [[Slot; 2]],
+    /// The near slot of any hub.
+    pub hub: Option<Slot>,
     /// The near profile that a far one meets.
     pub complement: &'a SlotSum,
     /// Whether no vertex of a half retires.
@@ -76,7 +79,7 @@ impl<'a> Meeting<'a> {
         engine.in_parallel(layers, |worker, buckets| {
             let (mut tallies, mut set_aside) =
                 (BTreeMap::<Account, Tally>::new(), heavy.each_ref().map(|sink| engine.writer(sink)));
-            worker.joiner.room = engine.shares.group / 2;
+            worker.joiner.room = engine.room_for_group(2 * bytes, true) / 2;
             for buckets in buckets {
                 let mut left: usize = buckets.iter().map(bytes_in).sum();
                 if left > room / 8 && can_be_lighter {
@@ -142,10 +145,20 @@ impl<'a> Meeting<'a> {
         let matches: Vec<Option<usize>> = far.iter().map(&mut find_match).collect();
         groups[0].count((records[0], remaining[0]), |place, _| is_matched[place], self.rules, room)?;
         groups[1].count((records[1], remaining[1]), |place, _| matches[place].is_some(), self.rules, room)?;
-        for (far, near) in matches.into_iter().enumerate().filter_map(|(far, near)| Some((far, near?))) {
-            let pairs = self.rules.pairs(groups[1].profiles()[far]);
-            joiner.join(pairs, [groups[0].vectors(near), groups[1].vectors(far)], self.rules.weights, tally);
-        }
+        let pairs = |far: usize| self.rules.pairs(groups[1].profiles()[far]);
+        let mut matches = Vec::from_iter(
+            matches.into_iter().enumerate().filter_map(|(far, near)| Some((pairs(far), near?, far))),
+        );
+        matches.sort_unstable_by_key(|&(pairs, ..)| pairs);
+        let vectors = |(pairs, near, far): (u8, usize, usize)| Match {
+            reversal: Reversal {
+                pairs,
+                spares_last: self.hub.is_some_and(|hub| groups[0].profiles()[near].degree(hub) == 1),
+            },
+            near: groups[0].vectors(near),
+            far: groups[1].vectors(far),
+        };
+        joiner.join(matches.into_iter().map(vectors), self.rules.weights, tally);
         Ok(())
     }
 

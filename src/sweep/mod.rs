@@ -7,6 +7,7 @@
 //! [`engine`] takes a whole [`layer`] through, in [`packing`] and in a [`store`]. At the [`meeting`] the
 //! halves [`join`]. A [`plan`], with its [`forecast`], says what all that will take.
 
+mod closing;
 mod engine;
 mod forecast;
 mod group;
@@ -34,5 +35,5 @@ pub use parts::Part;
 pub use plan::{Cost, Plan};
 pub use profile::MAX_SLOTS;
 pub use rules::{Census, Overrun, Weights, add_census};
-pub use schedule::Schedule;
-pub use sweeper::{Errand, Sweeper};
+pub use schedule::{Schedule, Trunk};
+pub use sweeper::{Errand, Sequel, Sweeper};

@@ -31,7 +31,7 @@ impl Numbering {
         (word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> self.shift) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, word: u64) -> usize {
         let mut place = self.home(word);
         // An empty place is treated as if it held the next number, which is given this word.

@@ -132,6 +132,6 @@ pub fn unpack(mut bytes: &[u8], pairs: u8, vectors: &mut Vectors) {
         take(index_width(pairs), sparse, &mut bytes, &mut vectors.indices, |index| index as usize);
         take(DIGIT_BYTES, lower * len, &mut bytes, &mut vectors.digits, |digit| digit as u32);
         take(width - lower * DIGIT_BYTES, len, &mut bytes, &mut vectors.digits, |digit| digit as u32);
-        vectors.end_vector(weight as _, len);
+        vectors.end_vector(weight as _, len, vectors.digits.len());
     }
 }

@@ -32,12 +32,11 @@ pub const fn count(pairs: u8) -> usize {
     COUNTS[pairs as usize]
 }
 
-/// A map from pairings to pairings. Where two ends are named, the lesser is first.
+/// A map from pairings to pairings. Where two ends are named, the lesser is first. Its layout makes it
+/// one word, which can be chosen and looked up with no branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(4))] // So that it moves as one word.
+#[repr(u8, align(4))]
 pub enum Operation {
-    /// Nothing changes.
-    Copy,
     /// A new pair appears, with these numbers among the new ends.
     Insert(u8, u8),
     /// One end gets a new number, and the others close up round it.
@@ -51,9 +50,18 @@ pub enum Operation {
 #[derive(Debug)]
 pub enum Map {
     Identity,
-    Table(Box<[u16]>),
+    Table(Table),
     /// The source's blocks have this length. Each has a map, unless it is dropped.
     Blocks(usize, Box<[Option<(&'static Map, Landing)>]>),
+}
+
+#[derive(Debug)]
+pub struct Table {
+    images: Box<[u16]>,
+    /// The pairings that go to each target in turn. An insertion has none, since it misses most targets.
+    sources: Box<[u16]>,
+    /// How many go to each.
+    fan_in: usize,
 }
 
 /// Where the image of a block goes.
@@ -65,36 +73,51 @@ pub enum Landing {
 }
 
 impl Operation {
+    /// Nothing changes.
+    pub const COPY: Self = Self::Renumber { from: 0, to: 0 };
+
     /// The operation on a source with so many pairs.
-    #[inline]
+    #[inline(always)]
     pub fn on(self, pairs: u8) -> &'static Map {
-        static MAPS: [OnceLock<Box<[OnceLock<Map>]>>; MAX_PAIRS + 1] = [const { OnceLock::new() }; _];
-        let (kind, a, b) = match self {
-            Self::Copy => (1, 0, 0),
-            Self::Insert(a, b) => (0, a, b),
-            Self::Renumber { from, to } => (1, from, to),
-            Self::Join(a, b) => (2, a, b),
-        };
+        static MAPS: [OnceLock<Box<[OnceLock<Box<Map>>]>>; MAX_PAIRS + 1] = [const { OnceLock::new() }; _];
+        let (Self::Insert(a, b) | Self::Renumber { from: a, to: b } | Self::Join(a, b)) = self;
+        let kind = usize::from(matches!(self, Self::Renumber { .. }))
+            + 2 * usize::from(matches!(self, Self::Join(..)));
         let ends = 2 * usize::from(pairs) + 2;
         let maps =
             MAPS[usize::from(pairs)].get_or_init(|| (0..3 * ends * ends).map(|_| OnceLock::new()).collect());
-        maps[(kind * ends + usize::from(a)) * ends + usize::from(b)].get_or_init(|| self.map(pairs, a == b))
+        maps[(kind * ends + usize::from(a)) * ends + usize::from(b)].get_or_init(|| self.map(pairs).into())
     }
 
     #[cold]
-    fn map(self, pairs: u8, is_identity: bool) -> Map {
-        if is_identity || pairs == 0 {
-            return Map::Identity;
-        }
+    fn map(self, pairs: u8) -> Map {
+        let (fan_in, most_pairs) = match self {
+            Self::Renumber { from, to } if from == to || pairs == 1 => return Map::Identity,
+            _ if pairs == 0 => return Map::Identity,
+            Self::Insert(..) => (0, pairs + 1),
+            Self::Renumber { .. } => (1, pairs),
+            Self::Join(..) => (2 * usize::from(pairs) - 2, pairs),
+        };
         let block =
             |partner| self.on_block(pairs, partner).map(|(inner, landing)| (inner.on(pairs - 1), landing));
         let map = Map::Blocks(count(pairs - 1), (1..2 * pairs).map(block).collect());
-        if pairs + u8::from(matches!(self, Self::Insert(..))) > TABULATED {
+        if most_pairs > TABULATED {
             return map;
         }
-        Map::Table(
-            (0..count(pairs)).map(|index| map.image(index).map_or(DROPPED, |image| image as u16)).collect(),
-        )
+        let mut images = Vec::with_capacity(count(pairs));
+        map.each_image(0..count(pairs), |index, image| {
+            images.resize(index, DROPPED);
+            images.push(image as u16);
+        });
+        images.resize(count(pairs), DROPPED);
+        let kept = || (0..).zip(&images).filter(|&(_, &image)| image != DROPPED && fan_in > 0);
+        let (mut sources, mut filled) = (vec![0; kept().count()], vec![0u8; count(pairs)]);
+        for (index, &image) in kept() {
+            let filled = &mut filled[usize::from(image)];
+            sources[usize::from(image) * fan_in + usize::from(*filled)] = index;
+            *filled += 1;
+        }
+        Map::Table(Table { images: images.into(), sources: sources.into(), fan_in })
     }
 
     /// What becomes of the other ends when end 0 has this `partner`.
@@ -103,14 +126,13 @@ impl Operation {
         // An end's number once end 0 and its partner are gone.
         let within = |end: u8, partner: u8| end - 1 - u8::from(partner < end);
         let (inner, offset) = match self {
-            Self::Copy => (self, block(partner, pairs - 1)),
-            Self::Insert(0, j) => (Self::Copy, block(j, pairs) + block(partner, pairs - 1)),
+            Self::Insert(0, j) => (Self::COPY, block(j, pairs) + block(partner, pairs - 1)),
             Self::Insert(i, j) => {
                 let past_i = partner + u8::from(partner >= i);
                 let new = past_i + u8::from(past_i >= j);
                 (Self::Insert(within(i, new), within(j, new)), block(new, pairs))
             }
-            Self::Renumber { from, to } if from == partner => (Self::Copy, block(to.max(1), pairs - 1)),
+            Self::Renumber { from, to } if from == partner => (Self::COPY, block(to.max(1), pairs - 1)),
             Self::Renumber { from, to } => {
                 let closed_up = partner - u8::from(partner > from);
                 let new = closed_up + u8::from(closed_up >= to);
@@ -155,13 +177,34 @@ impl Operation {
 }
 
 impl Map {
+    /// Whether it is known to drop no pairing and to merge no two.
+    #[inline]
+    pub fn is_one_to_one(&self) -> bool {
+        matches!(self, Self::Identity | Self::Table(Table { fan_in: ..=1, .. }))
+    }
+
     /// The index of a pairing's image, unless it is dropped.
     #[inline]
     pub fn image(&self, index: usize) -> Option<usize> {
         match self {
             Self::Identity => Some(index),
-            Self::Table(table) => (table[index] != DROPPED).then_some(table[index].into()),
+            Self::Table(table) => table.image(index),
             Self::Blocks(length, blocks) => Self::image_in_block(&blocks[index / length], index % length),
+        }
+    }
+
+    /// Visits the place and the image of each of some indices that is not dropped.
+    #[inline(always)]
+    pub fn each_image(&self, indices: impl Iterator<Item = usize>, mut visit: impl FnMut(usize, usize)) {
+        let indices = indices.enumerate();
+        match self {
+            Self::Identity => indices.for_each(|(place, index)| visit(place, index)),
+            Self::Table(table) => indices.for_each(|(place, index)| {
+                table.image(index).into_iter().for_each(|image| visit(place, image))
+            }),
+            Self::Blocks(..) => indices.for_each(|(place, index)| {
+                self.image(index).into_iter().for_each(|image| visit(place, image))
+            }),
         }
     }
 
@@ -180,13 +223,7 @@ impl Map {
             Self::Identity => {
                 target[..source.len()].iter_mut().zip(source).for_each(|(sum, &term)| *sum += term)
             }
-            Self::Table(table) => {
-                for (&image, &term) in table.iter().zip(source) {
-                    if let Some(sum) = target.get_mut(usize::from(image)).filter(|_| image != DROPPED) {
-                        *sum += term;
-                    }
-                }
-            }
+            Self::Table(table) => table.add(source, target),
             Self::Blocks(..) => self.add_by_blocks(source, target),
         }
     }
@@ -205,6 +242,75 @@ impl Map {
                     }
                 }
             }
+        }
+    }
+}
+
+/// The renumbering of the ends in the reverse order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reversal {
+    pub pairs: u8,
+    /// Whether the last end is left out, and stays last.
+    pub spares_last: bool,
+}
+
+impl Reversal {
+    /// The map of indices.
+    #[inline]
+    pub fn images(self) -> impl Fn(usize) -> usize {
+        static TABLES: [[OnceLock<Box<[u16]>>; 2]; TABULATED as usize + 1] =
+            [const { [const { OnceLock::new() }; _] }; _];
+        let tabulate = || (0..count(self.pairs)).map(|index| self.image(index) as u16).collect();
+        let table = TABLES
+            .get(usize::from(self.pairs))
+            .map(|tables| &tables[usize::from(self.spares_last)].get_or_init(tabulate)[..]);
+        move |index| table.map_or_else(|| self.image(index), |table| table[index].into())
+    }
+
+    /// It reverses the other pairs, and puts the leading one back.
+    fn image(self, index: usize) -> usize {
+        let Some(pairs @ 1..) = self.pairs.checked_sub(1) else { return 0 };
+        let (partner, rest) = ((index / count(pairs)) as u8 + 1, index % count(pairs));
+        let highest = 2 * pairs + 1 - u8::from(self.spares_last);
+        let (insertion, spares_last) = match highest.checked_sub(partner) {
+            Some(new) => (Operation::Insert(new, highest), self.spares_last),
+            None => (Operation::Insert(highest, partner), false),
+        };
+        insertion
+            .on(pairs)
+            .image(Self { pairs, spares_last }.images()(rest))
+            .expect("an insertion drops nothing")
+    }
+}
+
+impl Table {
+    #[inline]
+    fn image(&self, index: usize) -> Option<usize> {
+        (self.images[index] != DROPPED).then_some(self.images[index].into())
+    }
+
+    #[inline]
+    fn add<T: Copy + AddAssign>(&self, source: &[T], target: &mut [T]) {
+        match self.fan_in {
+            0 => {
+                self.images.iter().zip(source).for_each(|(&image, &term)| target[usize::from(image)] += term)
+            }
+            1 => self.gather::<T, 1>(source, target),
+            2 => self.gather::<T, 2>(source, target),
+            4 => self.gather::<T, 4>(source, target),
+            6 => self.gather::<T, 6>(source, target),
+            8 => self.gather::<T, 8>(source, target),
+            _ => self.gather::<T, { 2 * TABULATED as usize - 2 }>(source, target),
+        }
+    }
+
+    /// Each sum is made in a register, which is twice as quick as adding each term where it goes.
+    #[inline]
+    fn gather<T: Copy + AddAssign, const FAN_IN: usize>(&self, source: &[T], target: &mut [T]) {
+        for (indices, sum) in self.sources.as_chunks::<FAN_IN>().0.iter().zip(target) {
+            let mut total = *sum;
+            indices.iter().for_each(|&index| total += source[usize::from(index)]);
+            *sum = total;
         }
     }
 }
@@ -238,11 +344,22 @@ pub(super) mod tests {
                 let (b, a) = (labels.remove(j.into()), labels.remove(i.into()));
                 *labels.iter_mut().find(|label| **label == a)? = b;
             }
-            Operation::Copy => {}
         }
         let partner =
             |end: usize| (0..labels.len()).find(|&other| other != end && labels[other] == labels[end]);
         (0..labels.len()).map(|end| partner(end).map(|other| other as u8)).collect()
+    }
+
+    #[test]
+    fn a_reversal_renumbers_the_ends() {
+        for (pairs, spares_last) in (1..=9).flat_map(|pairs| [(pairs, false), (pairs, true)]) {
+            let new = |end: u8| (2 * pairs - 1 - u8::from(spares_last)).checked_sub(end).unwrap_or(end);
+            for index in (0..count(pairs)).step_by(count(pairs) / 100 + 1) {
+                let [before, after] = [index, Reversal { pairs, spares_last }.images()(index)]
+                    .map(|index| partners(pairs, index));
+                assert!((0..).zip(before).all(|(end, partner)| after[usize::from(new(end))] == new(partner)));
+            }
+        }
     }
 
     #[test]

@@ -37,7 +37,7 @@ pub struct Parts {
 
 /// The parts that begin with the same few digits. The approach can be made for one slice alone, in less
 /// memory, at the price of taking its first steps again for the next.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slice {
     first: Part,
     /// How many digits are not fixed.

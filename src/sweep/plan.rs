@@ -69,6 +69,16 @@ impl Plan {
         Self { shared: common_steps(near, far), schedule, runs }
     }
 
+    /// Whether the halves are alike to the end of their approaches.
+    pub fn has_one_approach(&self) -> bool {
+        let [near, far] = self
+            .schedule
+            .halves
+            .each_ref()
+            .map(|half| (half.approach.start, &half.steps[self.shared..half.approach.end]));
+        near == far
+    }
+
     pub fn is_narrow(&self) -> bool {
         self.schedule.width <= NARROW
     }
@@ -122,23 +132,25 @@ impl Plan {
         let after =
             |half: usize, steps: usize| run.loads[half][..steps].last().map_or(0.0, |load| load.bytes);
         let [near, far] = self.schedule.halves.each_ref().map(|half| half.approach.clone());
-        let far_trunk =
-            if near.start == self.shared && far.start == self.shared { 0.0 } else { after(1, far.start) };
+        let far_trunk = if self.has_one_approach() { 0.0 } else { after(1, far.start) };
         [after(0, near.start) + far_trunk, after(0, near.end) + after(1, far.end)]
     }
 
-    /// The most bytes for one slice's approaches. Every slice reads the trunks, so slices that are much
-    /// smaller than those would take longer than the disk does.
-    pub fn slice_bytes(trunk_bytes: f64, shares: Shares) -> f64 {
-        let spare = 0.7 * (shares.layers as f64 - trunk_bytes);
-        (3.0 * trunk_bytes).max(2e8).min(spare).max(0.5 * trunk_bytes).max(1e6)
+    /// The largest share of the parts for one slice, given the bytes of the trunks and of the whole approaches.
+    /// Every slice reads the trunks, so slices that are much smaller than those would be slower than the disk.
+    pub fn largest_slice(&self, trunks: f64, approaches: f64, shares: Shares) -> f64 {
+        let spare = 0.7 * (shares.layers as f64 - trunks);
+        let share =
+            (8.0 * trunks).clamp(1.5e8, 4e9).min(spare).max(0.5 * trunks).max(1e6) / approaches.max(1.0);
+        // The whole has only one part of each orbit.
+        if share * self.schedule.parts.symmetries() as f64 >= 1.0 { 1.0 } else { share }
     }
 
     /// The cost of the trunks, and of all the parts once those are made.
     pub fn costs(&self, shares: Shares) -> [Cost; 2] {
         let ([trunks, approaches], threads) = (self.bytes(), shares.threads as f64);
         let cost = |seconds: f64, bytes: f64| {
-            let workers = threads * (shares.group as f64).min(1e7 + bytes / 16.0).min(4.0 * bytes);
+            let workers = threads * (shares.group as f64).min(2e7 + bytes / 12.0).min(2.0 * bytes);
             let in_memory = bytes.min(shares.layers as f64);
             Cost {
                 seconds: seconds / threads,
@@ -146,18 +158,21 @@ impl Plan {
                 disk_bytes: bytes - in_memory,
             }
         };
-        let order = self.schedule.parts.symmetries() as f64;
-        let most = Self::slice_bytes(trunks, shares) / approaches.max(1.0);
-        let slices = self.schedule.parts.slices(|slice| self.schedule.parts.share(slice) > most);
-        let largest = slices.iter().map(|&slice| self.schedule.parts.share(slice)).fold(0.0, f64::max);
-        let again = (slices.len() as f64).powf(0.3) - 1.0;
+        let parts = &self.schedule.parts;
+        let (order, most) = (parts.symmetries() as f64, self.largest_slice(trunks, approaches, shares));
+        let slices = parts.slices(|slice| parts.share(slice) > most);
         let approach: f64 = self.runs.iter().map(|run| self.seconds(run, |_, approach| approach)).sum();
-        [
-            cost(self.runs.iter().map(|run| self.trunk_seconds(run)).sum(), 1.2 * trunks),
-            cost(
-                (self.parts_seconds() + again * approach) / order,
-                trunks + largest * approaches / if slices.len() == 1 { order } else { 1.0 },
+        let (again, bytes) = match slices.len() {
+            1 if self.has_one_approach() => (0.0, trunks.max(1.5 * approaches / order)),
+            1 => (0.5, trunks + approaches / order),
+            count => (
+                (count as f64).powf(0.45) - 1.0,
+                trunks + approaches * slices.iter().map(|&slice| parts.share(slice)).fold(0.0, f64::max),
             ),
+        };
+        [
+            cost(self.runs.iter().map(|run| self.trunk_seconds(run)).sum(), trunks),
+            cost((self.parts_seconds() + again * approach) / order, bytes),
         ]
     }
 }

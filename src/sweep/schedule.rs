@@ -4,23 +4,32 @@
 //! from one to the other passes through. Each *half* of the sweep works inwards from its own end, and
 //! has its side's edges and a share of those within the seam. A half has three stretches:
 //!
-//! 1. Its *trunk* takes every line but its last. On a symmetric board the far trunk is step for step
-//!    the beginning of the near one, and costs nothing.
+//! 1. Its *trunk* takes whole lines. On a symmetric board the far trunk is step for step the beginning
+//!    of the near one, and costs nothing.
 //! 2. Its *approach* takes the rest of its edges at the *cut*, which is some of the seam's vertices.
 //!    Their degrees are then final, and split the count into independent [parts](super::parts).
 //! 3. Its *finish* takes what is left, one part at a time.
-//!
-//! In a bipartite graph the cut is the seam's vertices of one colour. Only half of a line is adjacent
-//! to those, so the other half of the line, where most of the work is, falls in the finish.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::half::{Ground, Half};
+use super::half::{Ground, Half, Heading};
 use super::parts::{MAX_CUT, Parts, Symmetry};
 use super::profile::Slot;
 use super::rules::Overrun;
 use super::transition::Step;
 use crate::graph::{Adjacency, Arc, Colours, Graph, Permutation, Vertex, orbit, sorted};
+
+/// Where the trunks end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trunk {
+    /// At the seam. That is the least work, since the halves share most and every symmetry can be used.
+    Long,
+    /// A line short of it, where the layer is many times smaller. In a bipartite graph the cut is then
+    /// the seam's vertices of one colour. Only half of the last line is adjacent to those, so the other
+    /// half, which has the largest layers, falls in the finish.
+    Short,
+}
 
 /// The steps of one half.
 #[derive(Debug)]
@@ -37,6 +46,8 @@ pub struct Schedule {
     pub halves: [Course; 2],
     /// For each vertex of the seam and each token, its slot in each half.
     pub seam: Vec<[Slot; 2]>,
+    /// The slots of any hub.
+    pub hub: Option<[Slot; 2]>,
     pub parts: Parts,
     /// The most slots in use at once.
     pub width: usize,
@@ -90,61 +101,43 @@ fn split(graph: &Graph) -> ([Vec<Vertex>; 2], Vec<Vertex>) {
 
 impl Schedule {
     /// The schedule of `graph`, unless its frontier is too wide. The `symmetries` are a group that keeps
-    /// its edges and weights.
-    pub fn new(graph: &Graph, symmetries: &[Permutation]) -> Result<Self, Overrun> {
-        let (sides, seam) = split(graph);
+    /// its edges and weights, and that keeps its lines or reverses their order.
+    pub fn new(graph: &Graph, symmetries: &[Permutation], trunk: Trunk) -> Result<Self, Overrun> {
+        let (sides, mut seam) = split(graph);
         let (colours, hub) = (Colours::new(&Proper(graph)), graph.hub());
-        let colour = |vertex: Vertex| colours.sign(vertex as usize);
+        let (colour, line) =
+            (|vertex: Vertex| colours.sign(vertex as usize), |vertex: Vertex| graph.lines[vertex as usize]);
         // Where the colours are equal in number, a path has one end of each.
         let token = |edge: [Vertex; 2]| {
             (Some(sorted(edge)[1]) == hub).then(|| Slot::from(colour(sorted(edge)[0]) > 0))
         };
         let has_tokens = hub.is_some() && colours.excess() == Some(0);
         let ground = Ground { graph, token: has_tokens.then_some(&token) };
-
-        // Negative for the seam's lines that are next to the near side, and positive for the far.
-        let line = |vertex: Vertex| graph.lines.get(vertex as usize).map(|&line| i64::from(line));
-        let middle = seam.first().iter().chain(&seam.last()).filter_map(|&&vertex| line(vertex)).sum::<i64>();
-        let lean = |vertex: Vertex| line(vertex).map_or(0, |line| 2 * line - middle);
-        // Both halves must number the seam's loose ends alike. Each trunk numbers its own in the order in
-        // which it comes to them, so that the two are alike if a half turn exchanges them.
-        let rank = |vertex: Vertex, heads_back: bool| {
-            let (class, descends) = match seam.binary_search(&vertex) {
-                _ if Some(vertex) == hub => (3, false),
-                Ok(_) => (1 + u64::from(lean(vertex) > 0), lean(vertex) > 0),
-                Err(_) => (0, heads_back),
-            };
-            class << 32 | u64::from(if descends { !vertex } else { vertex })
-        };
-        let ranks = [false, true].map(|heads_back| move |vertex| rank(vertex, heads_back));
-        let mut halves = ranks.each_ref().map(|rank| Half::new(&ground, rank));
+        let mut halves = [Heading::Forwards, Heading::Backwards].map(|heading| Half::new(&ground, heading));
 
         let mut last_lines = [&[][..]; 2];
         for ((half, side), last) in halves.iter_mut().zip(&sides).zip(&mut last_lines) {
             let mut lines = side.chunk_by(|&a, &b| line(a) == line(b));
-            *last = lines.next_back().unwrap_or_default();
+            *last = (trunk == Trunk::Short).then(|| lines.next_back()).flatten().unwrap_or_default();
             lines.try_for_each(|line| half.retire(line.iter().copied()))?;
         }
-        let trunks = halves.each_ref().map(|half| half.steps.len());
+        let mut approaches = halves.each_ref().map(|half| half.steps.len()..0);
 
-        // The cut has the colour that is adjacent to the vertex that the near half would take next.
+        let is_deep = seam.iter().any(|&vertex| line(vertex) != line(seam[0]));
         let next = last_lines[0].iter().copied().min_by_key(|&vertex| halves[0].newcomers(vertex));
-        let cut = match next.filter(|_| colours.excess().is_some()) {
+        let cut = match next.filter(|_| is_deep && colours.excess().is_some()) {
+            // It has the colour that is adjacent to the vertex that the near half would take next anyway.
             Some(next) => choose_cut(
-                seam.iter().copied().filter(|&v| colour(v) != colour(next)).collect(),
+                seam.iter().copied().filter(|&other| colour(other) != colour(next)).collect(),
                 symmetries,
                 MAX_CUT,
             ),
             None => {
+                let is_left =
+                    |to: &&Vertex| seam.contains(to) || last_lines.iter().any(|line| line.contains(to));
                 let mut candidates = seam.clone();
-                let last_edges = |&v: &Vertex| {
-                    graph
-                        .neighbours(v)
-                        .iter()
-                        .filter(|to| last_lines.iter().any(|line| line.contains(to)))
-                        .count()
-                };
-                candidates.sort_by_cached_key(last_edges);
+                candidates
+                    .sort_by_cached_key(|&vertex| graph.neighbours(vertex).iter().filter(is_left).count());
                 choose_cut(candidates, symmetries, MAX_CUT.min(seam.len().div_ceil(2)))
             }
         };
@@ -153,69 +146,95 @@ impl Schedule {
             half.retire(line.iter().copied().filter(meets_cut))?;
         }
 
-        // An edge within the seam goes to the half whose frontier it widens less, or else to the nearer.
-        let seam: Vec<Vertex> = seam.iter().copied().chain(hub).collect();
-        let mut shares: [Vec<(Vertex, Arc)>; 2] = Default::default();
-        for &from in &seam {
-            for arc in graph.arcs(from).filter(|arc| arc.to > from && seam.contains(&arc.to)) {
-                let [near, far] = halves
-                    .each_ref()
-                    .map(|half| [from, arc.to].iter().filter(|&&end| !half.has(end)).count());
-                shares[usize::from((near, lean(from) + lean(arc.to)) > (far, 0))].push((from, arc));
-            }
-        }
-        let is_near = |edge: [Vertex; 2]| {
-            edge.iter().any(|&end| (end as usize) < sides[0].len())
-                || shares[0].iter().any(|&(from, arc)| [from, arc.to] == sorted(edge))
+        seam.extend(hub);
+        let keeps = |g: &&Permutation| {
+            [&cut, &seam].iter().all(|set| set.iter().all(|&vertex| set.contains(&g.apply(vertex))))
         };
-        let at_cut = |&vertex: &Vertex| graph.neighbours(vertex).iter().map(move |&to| [vertex, to]);
-        let (near_edges, far_edges): (Vec<_>, Vec<_>) =
-            cut.iter().flat_map(at_cut).partition(|&edge| is_near(edge));
-        let on_parts = |g: &Permutation| {
+        let symmetries =
+            Vec::from_iter(symmetries.iter().filter(keeps).map(|g| (g, line(g.apply(0)) != line(0))));
+        let owners = share_out(graph, &seam, &halves, &symmetries);
+        let owner = |edge: [Vertex; 2]| {
+            owners
+                .get(&sorted(edge))
+                .copied()
+                .unwrap_or(usize::from(sorted(edge)[0] as usize >= sides[0].len()))
+        };
+        let at_cut = Vec::from_iter(
+            cut.iter().flat_map(|&vertex| graph.neighbours(vertex).iter().map(move |&to| [vertex, to])),
+        );
+        let on_parts = symmetries.iter().filter_map(|&(g, swaps_halves)| {
             let places = cut
                 .iter()
-                .map(|&vertex| cut.iter().position(|&other| other == g.apply(vertex)))
-                .collect::<Option<_>>()?;
-            let all_go = |edges: &[[Vertex; 2]], near: bool| {
-                edges.iter().all(|&edge| is_near(g.apply_to_pair(edge)) == near)
-            };
-            let swaps_halves = [false, true]
-                .into_iter()
-                .find(|&swaps| all_go(&near_edges, !swaps) && all_go(&far_edges, swaps))?;
-            Some(Symmetry { places, swaps_halves })
-        };
-        let on_parts = symmetries.iter().filter_map(on_parts).collect();
+                .filter_map(|&vertex| cut.iter().position(|&other| other == g.apply(vertex)))
+                .collect();
+            let agrees = |&edge: &[Vertex; 2]| (owner(g.apply_to_pair(edge)) != owner(edge)) == swaps_halves;
+            at_cut.iter().all(agrees).then_some(Symmetry { places, swaps_halves })
+        });
+        let (on_parts, near_edges) =
+            (on_parts.collect(), at_cut.iter().copied().filter(|&edge| owner(edge) == 0).collect());
 
-        let mut approaches = trunks.map(|trunk| trunk..trunk);
-        for (((half, line), share), approach) in
-            halves.iter_mut().zip(last_lines).zip(shares).zip(&mut approaches)
-        {
-            let (early, late) =
-                share.into_iter().partition(|(from, arc)| cut.contains(from) || cut.contains(&arc.to));
+        for (number, half) in halves.iter_mut().enumerate() {
+            let share = edges_within(graph, &seam).filter(|&(from, arc)| owner([from, arc.to]) == number);
+            let (early, late) = share.partition(|(from, arc)| cut.contains(from) || cut.contains(&arc.to));
             half.decide(early)?;
             // The slot of a vertex with no edge in this half must not be one that is still to be used.
             cut.iter().try_for_each(|&vertex| half.slot(vertex).map(drop))?;
-            approach.end = half.steps.len();
-            half.retire(line.iter().copied().filter(|vertex| !meets_cut(vertex)))?;
+            approaches[number].end = half.steps.len();
+            half.retire(last_lines[number].iter().copied().filter(|vertex| !meets_cut(vertex)))?;
             half.decide(late)?;
         }
         let mut slots = |&vertex: &Vertex| Ok([halves[0].slot(vertex)?, halves[1].slot(vertex)?]);
         let cut_slots = cut.iter().map(&mut slots).collect::<Result<_, _>>()?;
         let tokens = [[0, 0], [1, 1]].into_iter().filter(|_| has_tokens).map(Ok);
-        let seam = seam.iter().map(slots).chain(tokens).collect::<Result<_, _>>()?;
-        let (width, mut approaches) = (halves[0].width.max(halves[1].width), approaches.into_iter());
+        let seam: Vec<_> = tokens.chain(seam.iter().map(slots)).collect::<Result<_, _>>()?;
+        let (width, [near, far], [near_approach, far_approach]) =
+            (halves[0].width.max(halves[1].width), halves, approaches);
+        let course =
+            |half: Half, approach| Course { steps: half.steps.into(), approach, is_fresh: half.is_fresh };
         Ok(Self {
-            halves: halves.map(|half| Course {
-                steps: half.steps.into(),
-                approach: approaches.next().unwrap_or_default(),
-                is_fresh: half.is_fresh,
-            }),
+            halves: [course(near, near_approach), course(far, far_approach)],
+            hub: hub.and(seam.last()).copied(),
             seam,
             parts: Parts::new(cut, cut_slots, near_edges, on_parts),
             width,
             has_colours: colours.excess().is_some(),
         })
     }
+}
+
+fn edges_within<'a>(graph: &'a Graph, seam: &'a [Vertex]) -> impl Iterator<Item = (Vertex, Arc)> {
+    let from = move |&from: &Vertex| {
+        graph
+            .arcs(from)
+            .filter(move |arc| arc.to > from && seam.contains(&arc.to))
+            .map(move |arc| (from, arc))
+    };
+    seam.iter().flat_map(from)
+}
+
+/// The half that takes each edge within the seam: the one whose frontier it widens less, or else the one
+/// that has fewer. Its images go with it, or to the other half if their symmetry swaps the two.
+fn share_out(
+    graph: &Graph,
+    seam: &[Vertex],
+    halves: &[Half; 2],
+    symmetries: &[(&Permutation, bool)],
+) -> BTreeMap<[Vertex; 2], usize> {
+    let mut owners = BTreeMap::new();
+    for edge in edges_within(graph, seam).map(|(from, arc)| [from, arc.to]) {
+        let burden = |half: usize| {
+            (
+                edge.iter().filter(|&&end| !halves[half].has(end)).count(),
+                owners.values().filter(|&&owner| owner == half).count(),
+            )
+        };
+        let less = usize::from(burden(1) < burden(0));
+        let owner = *owners.entry(edge).or_insert(less);
+        for &(g, swaps_halves) in symmetries {
+            owners.entry(g.apply_to_pair(edge)).or_insert(owner ^ usize::from(swaps_halves));
+        }
+    }
+    owners
 }
 
 /// The first `most` of some vertices, with each followed by its images under the symmetries that keep them all.

@@ -9,6 +9,7 @@ use super::layer::Layer;
 use super::meeting::{Account, Meeting, complement};
 use super::parts::{Part, Slice};
 use super::plan::{Plan, Run};
+use super::profile::Profile;
 use super::rules::{Census, Overrun, add_census};
 use super::trunks::Trunks;
 use crate::progress::Progress;
@@ -51,6 +52,14 @@ type Sums = BTreeMap<Account, Census>;
 pub struct Sweeper<'a> {
     engine: Engine<'a>,
     trunks: Trunks,
+    sequel: Sequel,
+}
+
+/// Whether a longer board may follow. If none does, a trunk is freed as it is read for the last time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sequel {
+    None,
+    Possible,
 }
 
 /// For each part that is to be counted, the account that it goes into.
@@ -58,8 +67,8 @@ type Accounts<'a> = &'a [Option<Account>];
 
 impl<'a> Sweeper<'a> {
     /// `progress` advances by one thread's foreseen microseconds.
-    pub fn new(shares: Shares, scratch: &Path, progress: &'a dyn Progress) -> Self {
-        Self { engine: Engine::new(shares, scratch, progress), trunks: Trunks::default() }
+    pub fn new(shares: Shares, scratch: &Path, sequel: Sequel, progress: &'a dyn Progress) -> Self {
+        Self { engine: Engine::new(shares, scratch, progress), trunks: Trunks::default(), sequel }
     }
 
     pub fn count(&mut self, plan: &Plan) -> Result<Census, Overrun> {
@@ -112,36 +121,41 @@ impl<'a> Sweeper<'a> {
     ) -> Result<impl Iterator<Item = Result<(Slice, Sums), Overrun>> + 's, Overrun> {
         // Within the pool, the many short passes need not each wake a thread and wait for it.
         let (engine, kept) = (&self.engine, &mut self.trunks);
-        let trunks = rayon::scope(|_| {
+        let mut trunks = rayon::scope(|_| {
             plan.runs.iter().map(|run| kept.layers(engine, plan, run)).collect::<Result<Vec<_>, _>>()
         })?;
+        if self.sequel == Sequel::None {
+            *kept = Trunks::default();
+        }
         // The forecast is put right by the size that the trunks turn out to have.
         let ([foreseen, approaches], held) = (plan.bytes(), &trunks[trunks.len() - 1]);
         let trunk_bytes = Layer::distinct_bytes(held) as f64;
         let approaches = approaches * (trunk_bytes / foreseen.max(1.0)).clamp(0.3, 3.0);
         let order = plan.schedule.parts.symmetries() as f64;
-        let room = Plan::slice_bytes(trunk_bytes, engine.shares) / approaches.max(1.0);
+        let room = plan.largest_slice(trunk_bytes, approaches, engine.shares);
         if std::env::var("DBG").is_ok() {
             eprintln!(
                 "trunk {trunk_bytes:.2e} foreseen {foreseen:.2e} approaches {approaches:.2e} room {room:.3} order {order} {:?}",
                 plan.costs(engine.shares)
             );
         }
-        let most = most.min(if room * order >= 1.0 { 1.0 } else { room });
+        let most = most.min(room);
         let parts = &plan.schedule.parts;
         let counted = move |slice: Slice| {
             parts.share_of(slice.parts().filter(|&part| accounts[part as usize].is_some()))
         };
         // A slice with few parts to count would be approached mostly in vain.
-        let slices = parts.slices(|slice| {
+        let mut slices = parts.slices(|slice| {
             counted(slice) > 0.0 && parts.share(slice) > most.min(4.0 * order * counted(slice))
         });
-        Ok(slices.into_iter().filter(move |&slice| counted(slice) > 0.0).map(move |slice| {
+        slices.retain(|&slice| counted(slice) > 0.0);
+        Ok((1..=slices.len()).rev().zip(slices).map(move |(left, slice)| {
+            let trunks = if left == 1 { std::mem::take(&mut trunks) } else { trunks.clone() };
             let share = counted(slice);
             let expected_bytes = (share * approaches / 2.0).max(trunk_bytes.min(1e7) * 3.0) as usize;
             let task = Task { engine, plan, slice, accounts, share, expected_bytes };
             let mut sums =
-                plan.runs.iter().zip(&trunks).map(|(run, trunks)| rayon::scope(|_| task.run(run, trunks)));
+                plan.runs.iter().zip(trunks).map(|(run, trunks)| rayon::scope(|_| task.run(run, trunks)));
             let mut sum = sums.next().transpose()?.unwrap_or_default();
             for (account, less) in sums.next().transpose()?.unwrap_or_default() {
                 let census = sum.entry(account).or_default();
@@ -165,7 +179,7 @@ struct Task<'a> {
 }
 
 impl Task<'_> {
-    fn run(&self, run: &Run, trunks: &[Layer; 2]) -> Result<Sums, Overrun> {
+    fn run(&self, run: &Run, [near, far]: [Layer; 2]) -> Result<Sums, Overrun> {
         let (plan, schedule) = (self.plan, &self.plan.schedule);
         let numberings = [0, 1].map(|half| schedule.parts.numbering(half));
         let account = |half: usize, profile| {
@@ -176,6 +190,7 @@ impl Task<'_> {
             engine: self.engine,
             rules: run.rules,
             seam: &schedule.seam,
+            hub: schedule.hub.map(|[near, _]| near),
             complement: &complement(&schedule.seam),
             is_fresh: schedule.halves.each_ref().map(|half| half.is_fresh),
             account: &|profile| account(0, profile).expect("the approach keeps no other"),
@@ -183,17 +198,27 @@ impl Task<'_> {
         let finish = |half: usize| schedule.halves[half].approach.end..schedule.halves[half].steps.len();
         let finishes = [0, 1].map(|half| plan.transitions(run, half, finish(half), 0.0));
         let remaining = finishes.each_ref().map(Vec::as_slice);
-        let approach = |half: usize| {
+        let approach = |half: usize, trunk: Layer, filter: &(dyn Fn(Profile) -> bool + Sync)| {
             let steps = schedule.halves[half].approach.clone();
             let mut transitions = plan.transitions(run, half, steps.clone(), self.share);
             schedule.parts.confine(self.slice, half, &schedule.halves[half].steps[steps], &mut transitions);
-            let is_counted = |profile| account(half, profile).is_some();
-            let sink = |_| meeting.sink(half, remaining, self.expected_bytes).filtered(&is_counted);
-            self.engine.advance(trunks[half].clone(), &transitions, run.rules, sink)
+            self.engine.advance(trunk, &transitions, run.rules, |_| {
+                meeting.sink(half, remaining, self.expected_bytes).filtered(filter)
+            })
         };
+        let [in_near, in_far] = [0, 1].map(|half| move |profile| account(half, profile).is_some());
         let sums = Mutex::default();
         let t0 = std::time::Instant::now();
-        let layers = [approach(0)?, approach(1)?];
+        let layers = if plan.has_one_approach() && self.slice == schedule.parts.whole() {
+            drop(far);
+            // The far half's parts stay in the near layer too, where they meet nothing.
+            let both = approach(0, near, &|profile| in_near(profile) | in_far(profile))?;
+            let far = meeting.sink(1, remaining, self.expected_bytes).filtered(&in_far);
+            self.engine.copy(both.clone(), &far)?;
+            [both, far.finish()]
+        } else {
+            [approach(0, near, &in_near)?, approach(1, far, &in_far)?]
+        };
         let (t1, b) = (t0.elapsed(), layers.each_ref().map(|l| l.bytes() as f64));
         meeting.finish(layers, remaining, 1e6 * self.share * plan.finish_seconds(run), &sums)?;
         if std::env::var("DBG").is_ok() {

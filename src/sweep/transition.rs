@@ -139,12 +139,12 @@ impl Transition {
     /// What `choice` does to the pairings of a profile that allows it.
     #[inline]
     pub fn operation(&self, choice: &Choice, source: Profile) -> Operation {
-        let (Some(path), Circuits::One) = (choice.path, self.circuits) else { return Operation::Copy };
+        let (Some(path), Circuits::One) = (choice.path, self.circuits) else { return Operation::COPY };
         // Every outcome is made and one selected, since a branch on the degrees is often mispredicted.
         let [i, j] = path.map(|port| source.within(port.earlier).ends());
         let [first_is_end, second_is_end] = path.map(|port| source.degree(port.slot) == 1);
         // The last two ends close the one circuit.
-        let join = select(choice.after(source).has_ends(), Operation::Join(i, j), Operation::Copy);
+        let join = select(choice.after(source).has_ends(), Operation::Join(i, j), Operation::COPY);
         select(
             first_is_end,
             select(second_is_end, join, Operation::Renumber { from: i, to: j.wrapping_sub(1) }),

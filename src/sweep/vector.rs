@@ -76,6 +76,7 @@ pub struct Vectors {
     first: Vec<u32>,
     extents: Vec<Extent>,
     pub indices: Vec<usize>,
+    /// While sums are made, this ends with some zeros that are not yet in use.
     pub digits: Vec<u32>,
 }
 
@@ -101,11 +102,11 @@ impl Vectors {
         )
     }
 
-    /// Makes a vector of the indices and digits that have been added since the last.
+    /// Makes a vector of the indices that have been added since the last, and of the digits up to `end`.
     #[inline]
-    pub fn end_vector(&mut self, weight: Weight, len: usize) {
+    pub fn end_vector(&mut self, weight: Weight, len: usize, end: usize) {
         let len = len.try_into().expect("no memory holds so long a vector");
-        self.extents.push(Extent { weight, len, indices: self.indices.len(), digits: self.digits.len() });
+        self.extents.push(Extent { weight, len, indices: self.indices.len(), digits: end });
     }
 
     /// Moves on to the next profile.
@@ -122,92 +123,125 @@ impl Vectors {
     /// Gives the current profile the sum of `terms`, which have one weight, unless that is zero.
     #[inline]
     pub fn push_sum(&mut self, terms: &[Term], pairs: u8, numbering: &mut Numbering) {
-        let (start, entries) = (self.digits.len(), terms.iter().map(|term| term.vector.len).sum());
-        let len = match entries >= pairings::count(pairs) / DENSE_SHARE {
-            true => self.add_densely(terms, pairings::count(pairs)),
-            false => self.add_sparsely(terms, entries, numbering),
-        };
-        if self.digits.len() > start {
-            self.end_vector(terms[0].vector.weight, len);
+        let start = self.extents[self.extents.len() - 1].digits;
+        let entries = terms.iter().map(|term| term.vector.len).sum();
+        let mut sum = Sum { digits: &mut self.digits, start, end: start, len: pairings::count(pairs) };
+        if entries >= sum.len / DENSE_SHARE {
+            sum.add_densely(terms);
+        } else {
+            sum.len = entries;
+            sum.add_sparsely(terms, numbering, &mut self.indices);
+        }
+        let Sum { end, len, .. } = sum;
+        if end > start {
+            self.end_vector(terms[0].vector.weight, len, end);
         }
     }
+}
 
-    #[inline]
-    fn add_densely(&mut self, terms: &[Term], len: usize) -> usize {
-        let start = self.digits.len();
-        for terms in terms.chunks(TERMS_BETWEEN_CARRIES) {
-            for &Term { vector, map } in terms {
-                for (place, plane) in vector.planes().enumerate() {
-                    let sums = self.plane(start + place * len, len);
-                    if vector.is_dense() {
-                        map.add(plane, sums);
-                        continue;
-                    }
-                    for (&index, &digit) in vector.indices.iter().zip(plane) {
-                        map.image(index).into_iter().for_each(|image| sums[image] += digit);
-                    }
-                }
+/// The planes of a vector that is being made, which are followed by zeros or by nothing.
+struct Sum<'a> {
+    digits: &'a mut Vec<u32>,
+    start: usize,
+    end: usize,
+    len: usize,
+}
+
+impl Sum<'_> {
+    #[inline(never)]
+    fn add_densely(&mut self, terms: &[Term]) {
+        self.add_all(terms, |Term { vector, map }, plane, sums| match vector.is_dense() {
+            true => map.add(plane, sums),
+            false => {
+                map.each_image(vector.indices.iter().copied(), |place, image| sums[image] += plane[place])
             }
-            self.carry(start, len);
-        }
-        len
+        });
     }
 
-    /// The planes are first made with room for all the terms' `entries`, and then closed up.
-    #[inline]
-    fn add_sparsely(&mut self, terms: &[Term], entries: usize, numbering: &mut Numbering) -> usize {
-        let start = self.digits.len();
-        numbering.reset(entries);
-        for terms in terms.chunks(TERMS_BETWEEN_CARRIES) {
-            for &Term { vector, map } in terms {
-                for (place, plane) in vector.planes().enumerate() {
-                    let sums = self.plane(start + place * entries, entries);
-                    for (place, &digit) in plane.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
-                        if let Some(image) = map.image(vector.index(place)) {
-                            sums[numbering.number(image as u64)] += digit;
-                        }
+    /// The planes are made with room for every entry of every term, and then closed up.
+    #[inline(never)]
+    fn add_sparsely(&mut self, terms: &[Term], numbering: &mut Numbering, indices: &mut Vec<usize>) {
+        if let &[term @ Term { vector, map }] = terms
+            && map.is_one_to_one()
+            && !vector.is_dense()
+        {
+            indices.extend(vector.indices.iter().map(|&index| map.image(index).unwrap_or_default()));
+            return self.add_all(&[term], |_, plane, sums| sums.copy_from_slice(plane));
+        }
+        numbering.reset(self.len);
+        self.add_all(terms, |Term { vector, map }, plane, sums| {
+            map.each_image(
+                (0..vector.len).map(|place| vector.index(place)),
+                #[inline(always)]
+                |place, image| {
+                    if plane[place] != 0 {
+                        sums[numbering.number(image as u64)] += plane[place];
                     }
+                },
+            )
+        });
+        self.shorten(numbering.words().len());
+        indices.extend(numbering.words().iter().map(|&index| index as usize));
+    }
+
+    /// `add` adds one plane of a term to one of the sum.
+    #[inline(always)]
+    fn add_all(&mut self, terms: &[Term], mut add: impl FnMut(Term, &[u32], &mut [u32])) {
+        for terms in terms.chunks(TERMS_BETWEEN_CARRIES) {
+            for &term in terms {
+                let mut start = self.start;
+                for plane in term.vector.planes() {
+                    add(term, plane, self.plane(start));
+                    start += self.len;
                 }
             }
-            self.carry(start, entries);
+            self.carry();
         }
-        let (len, mut from, mut to) = (numbering.words().len(), start + entries, start);
-        to += len;
-        while from < self.digits.len() {
-            self.digits.copy_within(from..from + len, to);
-            (from, to) = (from + entries, to + len);
-        }
-        self.digits.truncate(to);
-        self.indices.extend(numbering.words().iter().map(|&index| index as usize));
-        len
     }
 
     /// The plane that begins at `start`, which is added if it is not there yet.
-    #[inline]
-    fn plane(&mut self, start: usize, len: usize) -> &mut [u32] {
-        if self.digits.len() == start {
-            self.digits.resize(start + len, 0);
+    #[inline(always)]
+    fn plane(&mut self, start: usize) -> &mut [u32] {
+        /// Most vectors are short, so zeros are written for many at once.
+        const AHEAD: usize = 512;
+        self.end = self.end.max(start + self.len);
+        if self.digits.len() < self.end {
+            self.digits.resize(self.end + AHEAD, 0);
         }
-        &mut self.digits[start..start + len]
+        &mut self.digits[start..start + self.len]
     }
 
-    /// Brings every digit of the last vector below the base, and drops its leading planes of zeros.
-    #[inline]
-    fn carry(&mut self, start: usize, len: usize) {
-        let (mut plane, mut end) = (start, start);
-        while plane < self.digits.len() {
-            let bits = self.digits[plane..plane + len].iter().fold(0, |bits, digit| bits | digit);
+    /// Brings every digit below the base, and drops any leading planes of zeros.
+    #[inline(always)]
+    fn carry(&mut self) {
+        let (mut plane, mut end) = (self.start, self.start);
+        while plane < self.end {
+            let bits = self.digits[plane..plane + self.len].iter().fold(0, |bits, digit| bits | digit);
             if bits >> DIGIT_BITS != 0 {
-                self.plane(plane + len, len);
-                let (digits, higher) = self.digits[plane..].split_at_mut(len);
+                self.plane(plane + self.len);
+                let (digits, higher) = self.digits[plane..].split_at_mut(self.len);
                 for (digit, higher) in digits.iter_mut().zip(higher) {
                     *higher += *digit >> DIGIT_BITS;
                     *digit &= (1 << DIGIT_BITS) - 1;
                 }
             }
-            plane += len;
+            plane += self.len;
             end = if bits == 0 { end } else { plane };
         }
-        self.digits.truncate(end);
+        self.end = end;
+    }
+
+    /// Closes the planes up, where only their first `len` entries are in use.
+    #[inline]
+    fn shorten(&mut self, len: usize) {
+        let (mut from, mut to) = (self.start + self.len, self.start + len);
+        if from < self.end {
+            while from < self.end {
+                self.digits.copy_within(from..from + len, to);
+                (from, to) = (from + self.len, to + len);
+            }
+            self.digits[to..self.end].fill(0);
+        }
+        (self.end, self.len) = (to, len);
     }
 }

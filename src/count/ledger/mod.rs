@@ -18,10 +18,13 @@ use crate::family::Family;
 use crate::graph::{Graph, Vertex};
 use crate::random::Random;
 use crate::search::Shard;
-use crate::sweep::{Census, Cost, Errand, Overrun, Part, Plan, Weights};
+use crate::sweep::{Census, Cost, Errand, Overrun, Part, Plan, Sequel, Trunk, Weights};
 use crate::words::join;
 
 const FORMAT: &str = "1";
+
+/// The parts must not depend on the memory, and every shard has to make the trunks again.
+const TRUNK: Trunk = Trunk::Short;
 
 /// Why a ledger cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -111,7 +114,7 @@ impl<'a> Ledger<'a> {
         let (direction, job) =
             (counter.direction_on(family), question::Question::All(family, scale.as_ref()).job());
         let compiled = family.compile_along(direction);
-        let plan = question::plan(family, &compiled, scale.as_ref());
+        let plan = question::plan(family, &compiled, scale.as_ref(), TRUNK);
         let more = [("by", by.map(|by| by.to_string())), ("sweep", Some(direction.to_string()))];
         let name =
             |vertex| compiled.graph.vertices().contains(&vertex).then(|| compiled.cell(vertex).to_string());
@@ -135,7 +138,7 @@ impl<'a> Ledger<'a> {
         let name = |vertex: Vertex| names.get(vertex as usize).map(|&name| name.to_owned());
         Self::new(
             path,
-            sweeping::plan(graph, &[], Weights::Unused),
+            sweeping::plan(graph, &[], Weights::Unused, TRUNK),
             Subject { fields, name: &name, census: None, job },
             counter,
         )
@@ -284,7 +287,7 @@ impl<'a> Ledger<'a> {
             diagrams: census.values().sum(),
             census: self.census.iter().flat_map(|(family, scale)| scale.classes(family, census)).collect(),
         };
-        let recorded = self.counter.sweeper().count_parts(&self.plan, errand, |known| {
+        let recorded = self.counter.sweeper(Sequel::None).count_parts(&self.plan, errand, |known| {
             record(&mut known.into_iter().map(|(part, census)| (part, subtotal(census))))
         });
         recorded
