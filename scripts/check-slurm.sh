@@ -56,7 +56,7 @@ export SBATCH_EXPORT=NONE
 cat > flaky << EOF
 #!/bin/sh
 echo "\$*" >> "$work/calls"
-case "\$*" in "build --shard 2/4"*) exit 1 ;; esac
+case "\$*" in "build --shard 2/4"* | "count --shard 2/4"*) exit 1 ;; esac
 exec "$(realpath "$(command -v tourcat)")" "\$@"
 EOF
 chmod +x flaky
@@ -72,6 +72,14 @@ test "$(stat -c %y "my 6x7.sqlite.parts/0.log")" = "$before"
 tourcat build --board 6x7 --db single.sqlite > /dev/null
 test "$(digest "my 6x7.sqlite")" = "$(digest single.sqlite)"
 echo "Slurm rebuilt only the failed part, and the merge equals a single build."
+
+TOURCAT=./flaky "$script" count 4 "my 7x8" --board 7x8 --memory 100M
+wait_for queue_is_empty
+test ! -e "my 7x8.logs/total.log"
+"$script" count 4 "my 7x8" --board 7x8 | grep "Submitted 1 of 4"
+wait_for queue_is_empty
+test "$(cat "my 7x8.logs/total.log")" = "$(tourcat count --board 7x8)"
+echo "Slurm counted only the failed shard again, and the total equals a single count."
 
 # Every part is held in the queue, and then every other one, which makes the longest list of ranges.
 # squeue writes a range as 1-999:2, and with --array leaves out the last task of such a one.

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Recomputes the figures in data/published.csv, and builds and verifies the large catalogues.
 
-A full run takes about 20 minutes, 24 GB of memory and 5 GB of disk, and records what it
+A full run takes about an hour and 30 GB of disk, and records what it
 reproduced in data/reproduced.csv. It fails if any figure differs.
 """
 
@@ -52,6 +52,18 @@ def catalogues(quick_only: bool, folder: Path) -> None:
             file = folder / "tours.sqlite"
             row([f"`{options}`", *found.values(), f"{file.stat().st_size / 1e6:.0f} MB", built, verified])
             file.unlink()
+
+
+def chessboard(folder: Path) -> None:
+    """The report reads the census from data/, so it is computed again here, and so is the total."""
+    options = ["count", "--board", "8x8", "--format", "csv"]
+    census = tourcat([*options, "--by", "slants"], folder).out
+    total = int(first_row(tourcat(options, folder).out)["diagrams"])
+    if census != (ROOT / "data/8x8-by-slants.csv").read_text():
+        raise SystemExit(f"the census by slants differs from the stored one:\n{census}")
+    if total != sum(int(line["diagrams"]) for line in csv.DictReader(io.StringIO(census))):
+        raise SystemExit(f"the chessboard's total, {total}, is not the sum of its census")
+    print(f"\nThe chessboard has {total} closed diagrams, and its census is the stored one.")
 
 
 @functools.cache
@@ -109,13 +121,14 @@ def figures(only: str, seconds: int, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="only the catalogues that take seconds")
-    parser.add_argument("--seconds", type=int, default=420, help="the time allowed for each figure")
+    parser.add_argument("--quick", action="store_true", help="only what takes seconds")
+    parser.add_argument("--seconds", type=int, default=1800, help="the time allowed for each figure")
     parser.add_argument("--only", default="", metavar="PATTERN", help="only new figures and those that match")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if not options.only:
             catalogues(options.quick, Path(folder))
+            chessboard(Path(folder))
         if not options.quick:
             figures(options.only, options.seconds, Path(folder))
 

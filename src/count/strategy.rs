@@ -124,7 +124,8 @@ impl Counter<'_> {
         if question.can_be_swept() { self.race(sweep, question.job(), search, purpose) } else { search() }
     }
 
-    /// The sweep with long trunks if they fit, and otherwise with short ones.
+    /// The sweep with long trunks, unless those overflow the memory, and short ones look quicker or the
+    /// disk might not hold the rest.
     fn size_up(
         &self,
         sweep: impl Fn(Trunk) -> Result<Sweep, Overrun>,
@@ -134,12 +135,22 @@ impl Counter<'_> {
             if !sweep.is_narrow() || purpose.is_estimate {
                 sweep.foresee();
             }
-            sweep
+            let [trunks, parts] = sweep.costs(self.shares());
+            (sweep, trunks.then(parts))
         };
-        // A longer board needs the long trunk anyway, even if that takes the disk.
-        let room = self.shares().layers as f64 * if purpose.sequel == Sequel::None { 0.8 } else { 2.0 };
-        let long = foreseen(sweep(Trunk::Long)?);
-        Ok(if long.trunk_bytes() <= room { long } else { sweep(Trunk::Short).map_or(long, foreseen) })
+        let (long, Cost { seconds, disk_bytes, .. }) = foreseen(sweep(Trunk::Long)?);
+        if disk_bytes == 0.0 {
+            return Ok(long);
+        }
+        let has_room =
+            machine::free_disk(&self.scratch_folder()).is_some_and(|free| 1.5 * disk_bytes < free as f64);
+        // A longer board needs the long trunk anyway.
+        let is_better = |cost: &Cost| !has_room || (purpose.sequel == Sequel::None && cost.seconds < seconds);
+        Ok(sweep(Trunk::Short)
+            .map(foreseen)
+            .ok()
+            .filter(|(_, cost)| is_better(cost))
+            .map_or(long, |(short, _)| short))
     }
 
     /// The quicker of a sweep and a search, of those that are within reach.

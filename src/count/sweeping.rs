@@ -44,10 +44,6 @@ impl Sweep {
         self.plans.iter_mut().for_each(|(plan, _)| plan.foresee());
     }
 
-    pub fn trunk_bytes(&self) -> f64 {
-        self.plans.iter().map(|(plan, _)| plan.bytes()[0]).fold(0.0, f64::max)
-    }
-
     /// As for [`Plan::costs`].
     pub fn costs(&self, shares: Shares) -> [Cost; 2] {
         let costs = self.plans.iter().map(|(plan, _)| plan.costs(shares));

@@ -36,7 +36,7 @@ impl Page {
                 };
                 [&check.claim, &check.published, &computed, check.verdict.name()].map(Value::text)
             };
-            self.table(&Table::new(["Claim", "Published", "Computed", "Verdict"], topic.iter().map(row)));
+            self.table(&Table::new(["Claim", "Published", "Ours", "Verdict"], topic.iter().map(row)));
         }
     }
 
@@ -46,7 +46,7 @@ impl Page {
         let item = |check: &Check| {
             let [claim, published, computed, note] =
                 [&check.claim, &check.published, &check.computed, &check.note].map(|text| markdown(text));
-            format!("- **{claim}.** Published: {published}. Computed: {computed}. {note}\n")
+            format!("- **{claim}.** Published: {published}. Ours: {computed}. {note}\n")
         };
         let items: String = errata.map(item).collect();
         if !items.is_empty() {

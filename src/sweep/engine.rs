@@ -164,19 +164,7 @@ impl<'a> Engine<'a> {
         rules: Rules,
         sink: Sink,
     ) -> Result<Layer, Overrun> {
-        let (t, b) = (std::time::Instant::now(), layer.bytes());
-        self.pass(layer, pass, rules, &sink, 1.0).map(|()| sink.finish()).inspect(|l| {
-            if std::env::var("DBG").is_ok_and(|v| v == "3") && b > 100000 {
-                eprintln!(
-                    "  pass {} steps {:.2e} -> {:.2e} {:.2?} forecast {:.2}",
-                    pass.len(),
-                    b as f64,
-                    l.bytes() as f64,
-                    t.elapsed(),
-                    pass.iter().map(|t| t.work).sum::<f64>() / 2e6
-                )
-            }
-        })
+        self.pass(layer, pass, rules, &sink, 1.0).map(|()| sink.finish())
     }
 
     /// The same layer, with the profiles that agree at `slots` in one bucket.
@@ -285,9 +273,6 @@ impl<'a> Engine<'a> {
         })?;
         let heavy = heavy.finish();
         if let heavy_bytes @ 1.. = heavy.bytes() {
-            if std::env::var("DBG").is_ok_and(|v| v == "3") {
-                eprintln!("  heavy {:.2e}", heavy_bytes as f64);
-            }
             let (share, middle) =
                 (share * heavy_bytes as f64 / bytes as f64, self.sink(spectators(second), 2 * heavy_bytes));
             self.pass(heavy, first, rules, &middle, share)?;

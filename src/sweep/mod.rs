@@ -5,7 +5,8 @@
 //! ends. The [`schedule`] gives each [`half`] its steps, and cuts the count into [`parts`]. A step's
 //! [`transition`] acts on the [`vector`] of a profile's counts, one [`group`] of profiles at a time. The
 //! [`engine`] takes a whole [`layer`] through, in [`packing`] and in a [`store`]. At the [`meeting`] the
-//! halves [`join`]. A [`plan`], with its [`forecast`], says what all that will take.
+//! halves [`join`], mostly by [`closing`]. A [`plan`], with its [`forecast`], says what all that will take,
+//! and the [`sweeper`] runs it.
 
 mod closing;
 mod engine;
@@ -26,6 +27,8 @@ mod rules;
 mod schedule;
 mod store;
 mod sweeper;
+#[cfg(test)]
+mod tests;
 mod transition;
 mod trunks;
 mod vector;

@@ -135,3 +135,36 @@ pub fn unpack(mut bytes: &[u8], pairs: u8, vectors: &mut Vectors) {
         vectors.end_vector(weight as _, len, vectors.digits.len());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The index and the digits of each count that is not zero.
+    fn entries(vector: Vector) -> Vec<(usize, Vec<u32>)> {
+        let entry = |place| (vector.index(place), vector.planes().map(|plane| plane[place]).collect());
+        (0..vector.len).filter(|&place| !vector.is_zero_at(place)).map(entry).collect()
+    }
+
+    #[test]
+    fn a_vector_is_stored_sparse_or_dense_at_every_width() {
+        let len = pairings::count(5);
+        for (width, every) in (1..=10).flat_map(|width| [(width, 1), (width, 50)]) {
+            let plane = |bytes: usize| {
+                (0..len).map(move |place| {
+                    u32::from(place % every == 0) * ((1 << (8 * bytes)) - 1 - place as u32 % 100)
+                })
+            };
+            let digits = Vec::from_iter(plane_widths(width).flat_map(plane));
+            let vector = Vector { weight: 300, len, indices: &[], digits: &digits };
+            let (mut bytes, mut vectors) = (Vec::new(), Vectors::default());
+            pack(vector, 5, &mut Vec::new(), &mut bytes);
+            vectors.clear();
+            unpack(&bytes, 5, &mut vectors);
+            vectors.end_profile();
+            let read = vectors.of(0).next().unwrap();
+            assert_eq!((read.weight, read.is_dense(), entries(read)), (300, every == 1, entries(vector)));
+            assert_eq!(bytes.len(), 4 + read.len * width + read.indices.len() * index_width(5));
+        }
+    }
+}

@@ -79,7 +79,8 @@ impl Operation {
     /// The operation on a source with so many pairs.
     #[inline(always)]
     pub fn on(self, pairs: u8) -> &'static Map {
-        static MAPS: [OnceLock<Box<[OnceLock<Box<Map>>]>>; MAX_PAIRS + 1] = [const { OnceLock::new() }; _];
+        type Lazy = OnceLock<Box<Map>>;
+        static MAPS: [OnceLock<Box<[Lazy]>>; MAX_PAIRS + 1] = [const { OnceLock::new() }; _];
         let (Self::Insert(a, b) | Self::Renumber { from: a, to: b } | Self::Join(a, b)) = self;
         let kind = usize::from(matches!(self, Self::Renumber { .. }))
             + 2 * usize::from(matches!(self, Self::Join(..)));

@@ -12,6 +12,9 @@ use crate::graph::Kind;
 /// A frontier of up to this many slots is never slow or large.
 const NARROW: usize = 13;
 
+/// What overflows the memory is written and read a few times, here on a solid-state disk.
+const SECONDS_A_DISK_BYTE: f64 = 3e-9;
+
 /// What some work takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
@@ -153,7 +156,7 @@ impl Plan {
             let workers = threads * (shares.group as f64).min(2e7 + bytes / 12.0).min(2.0 * bytes);
             let in_memory = bytes.min(shares.layers as f64);
             Cost {
-                seconds: seconds / threads,
+                seconds: seconds / threads + (bytes - in_memory) * SECONDS_A_DISK_BYTE,
                 memory_bytes: Shares::OVERHEAD as f64 + workers + in_memory,
                 disk_bytes: bytes - in_memory,
             }

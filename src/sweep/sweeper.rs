@@ -132,14 +132,7 @@ impl<'a> Sweeper<'a> {
         let trunk_bytes = Layer::distinct_bytes(held) as f64;
         let approaches = approaches * (trunk_bytes / foreseen.max(1.0)).clamp(0.3, 3.0);
         let order = plan.schedule.parts.symmetries() as f64;
-        let room = plan.largest_slice(trunk_bytes, approaches, engine.shares);
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "trunk {trunk_bytes:.2e} foreseen {foreseen:.2e} approaches {approaches:.2e} room {room:.3} order {order} {:?}",
-                plan.costs(engine.shares)
-            );
-        }
-        let most = most.min(room);
+        let most = plan.largest_slice(trunk_bytes, approaches, engine.shares).min(most);
         let parts = &plan.schedule.parts;
         let counted = move |slice: Slice| {
             parts.share_of(slice.parts().filter(|&part| accounts[part as usize].is_some()))
@@ -208,7 +201,6 @@ impl Task<'_> {
         };
         let [in_near, in_far] = [0, 1].map(|half| move |profile| account(half, profile).is_some());
         let sums = Mutex::default();
-        let t0 = std::time::Instant::now();
         let layers = if plan.has_one_approach() && self.slice == schedule.parts.whole() {
             drop(far);
             // The far half's parts stay in the near layer too, where they meet nothing.
@@ -219,18 +211,7 @@ impl Task<'_> {
         } else {
             [approach(0, near, &in_near)?, approach(1, far, &in_far)?]
         };
-        let (t1, b) = (t0.elapsed(), layers.each_ref().map(|l| l.bytes() as f64));
         meeting.finish(layers, remaining, 1e6 * self.share * plan.finish_seconds(run), &sums)?;
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "slice {:?} share {:.4} bytes {:.2e} {:.2e} approach {t1:.2?} finish {:.2?}",
-                self.slice,
-                self.share,
-                b[0],
-                b[1],
-                t0.elapsed() - t1
-            );
-        }
         Ok(sums.into_inner().expect("a panic ends the sweep"))
     }
 }

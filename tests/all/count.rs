@@ -10,7 +10,7 @@ use crate::families::{self, Case};
 use crate::support::{Desk, family};
 
 fn by(method: Method) -> Counter<'static> {
-    Counter { method: Some(method), distinct: true, memory: 1 << 31, progress: &() }
+    Counter { method: Some(method), distinct: true, memory: 1 << 31, ..Counter::default() }
 }
 
 fn methods_agree(family: &Family) {
@@ -150,12 +150,54 @@ fn censuses_equal_the_catalogue() {
 }
 
 #[test]
+fn a_small_memory_gives_the_same_count() {
+    let desk = Desk::new();
+    let command = "count --board 7x8 --method sweep --memory 12M --scratch .";
+    assert_ne!(desk.column(&format!("{command} --estimate"), "disk_bytes"), ["0"]);
+    assert_eq!(desk.column(command, "diagrams"), ["34524432316"]);
+    assert_eq!(desk.files(), [""; 0]);
+}
+
+#[test]
+fn either_direction_gives_the_same_count() {
+    let desk = Desk::new();
+    for options in ["6x7", "5x6 --kind open", "6x6 --holes a1,b1 --by slants", "5x8 --distinct"] {
+        let [ranks, files] =
+            ["ranks", "files"].map(|way| desk.rows(&format!("count --board {options} --sweep {way}")));
+        assert!(ranks == files && ranks == desk.rows(&format!("count --board {options} --method search")));
+    }
+    desk.fails("count --board 5x100 --sweep ranks", 1, "too wide");
+}
+
+#[test]
+fn ranges_make_tables() {
+    let desk = Desk::new();
+    assert_eq!(desk.rows("count --board 5..6x5..6"), ["5x5,0,0", "5x6,8,16", "6x5,8,16", "6x6,9862,19724"]);
+    assert_eq!(desk.ok("count --squares 4..6 --kind open --format bfile"), "4 0\n5 864\n6 3318960\n");
+    desk.fails("count --board 5..6x5..6 --format bfile", 2, "one range");
+}
+
+#[test]
+fn an_estimate_counts_nothing() {
+    let desk = Desk::new();
+    assert!(
+        desk.ok("count --board 9x10 --estimate --format csv")
+            .starts_with("method,seconds,memory_bytes,disk_bytes\nsweep,")
+    );
+    assert_eq!(desk.column("count --board 3x6 --wrap torus --estimate", "method"), ["sweep"]);
+    assert!(desk.run("count --board 12x12 --estimate").err.contains("beyond reach"));
+    desk.ok("count --board 9x10 --estimate --ledger book");
+    assert_eq!(desk.files(), [""; 0]);
+}
+
+#[test]
 fn what_is_beyond_reach_is_refused() {
     let desk = Desk::new();
     desk.fails("count --board 12x12", 1, "beyond reach");
     desk.fails("count --board 100x100", 1, "beyond reach");
     desk.fails("count --board 6x20 --memory 5M", 1, "--memory");
-    desk.fails("count --board 8x8 --memory 20M", 1, "--method search");
+    desk.fails("count --board 10x12 --by slants", 1, "a census by slants");
+    desk.fails("count --board 8x8 --scratch nowhere", 1, "nowhere");
     assert_eq!(desk.rows("count --board 6x7 --memory 1M"), desk.rows("count --board 6x7"));
     desk.fails("count --board 5x5 --by slants", 2, "even");
 }
@@ -182,6 +224,9 @@ fn every_limit_on_memory_is_heeded() {
     ] {
         refuses(limit, "solve --board 3000x3000", "of memory");
         refuses(limit, "draw --limit 1245 --form both -o all.png", "of memory");
-        refuses(limit, "count --board 9x10", "beyond reach");
+        let estimate =
+            desk.script(&format!("{limit} tourcat --threads 2 count --board 8x10 --estimate --format csv"));
+        let memory: f64 = estimate.out.rsplit(',').nth(1).unwrap().parse().unwrap();
+        assert!(memory < 3.5e8, "{limit} {}", estimate.out);
     }
 }

@@ -10,6 +10,7 @@ mod draw;
 mod enumerate;
 mod families;
 mod graphs;
+mod ledger;
 mod properties;
 mod reading;
 mod reference;

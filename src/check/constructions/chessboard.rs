@@ -34,7 +34,7 @@ pub fn compute(results: &mut Results) -> Result<(), Error> {
     results.evidence(
         "trillions",
         format!("{} closed diagrams, or {} with a direction", trillions(&diagrams), trillions(&(&diagrams * 2u8))),
-        format!("There are {} directed closed tours. The directed open tours number {directed_open}, a published figure (OEIS A165134).", &diagrams * 2u8),
+        format!("By the stored census there are {} directed closed tours. The directed open tours number {directed_open}, a published figure (OEIS A165134).", &diagrams * 2u8),
     );
     let circuit = one_tour(&closed);
     let from = |start: usize| {
