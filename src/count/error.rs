@@ -13,7 +13,7 @@ use crate::words::{bytes, duration, roughly};
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum CountError {
-    #[error("{job} is beyond reach in {} of memory: a sweep needs {}", bytes(*allowed as f64), needed.map_or("more".into(), bytes))]
+    #[error("{job} is beyond reach in {} of memory: a sweep needs {}", bytes(*allowed as f64), needed.map_or("more".into(), |needed| format!("at least {}", bytes(needed))))]
     Memory { job: String, needed: Option<f64>, allowed: u64 },
     #[error(
         "{job} is beyond reach: a sweep would take about {}, and {} of disk for what does not fit in {} of memory, but {} has {} free",

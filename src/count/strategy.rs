@@ -215,11 +215,16 @@ impl Counter<'_> {
     }
 
     /// Why a sweep with this cost is not to be begun.
-    pub(super) fn refusal(&self, Cost { seconds, disk_bytes, .. }: Cost, job: &str) -> Option<CountError> {
+    pub(super) fn refusal(
+        &self,
+        Cost { seconds, memory_bytes, disk_bytes }: Cost,
+        job: &str,
+    ) -> Option<CountError> {
         let (job, memory) = (|| job.to_owned(), self.memory);
         let free = (disk_bytes > 0.0).then(|| machine::free_disk(&self.scratch_folder())).flatten();
-        if memory < Shares::LEAST {
-            Some(CountError::Memory { job: job(), needed: Some(Shares::LEAST as f64), allowed: memory })
+        let needed = memory_bytes.max(Shares::LEAST as f64);
+        if needed > memory as f64 {
+            Some(CountError::Memory { job: job(), needed: Some(needed), allowed: memory })
         } else if let Some(free) = free.filter(|&free| disk_bytes > free as f64) {
             Some(CountError::Disk {
                 job: job(),

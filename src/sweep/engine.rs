@@ -26,8 +26,10 @@ use crate::progress::Progress;
 #[derive(Clone, Copy, Debug)]
 pub struct Shares {
     pub threads: usize,
-    /// For one thread's groups. Its other buffers may take as much again.
+    /// For one thread's groups. Its other buffers may take three times as much.
     pub group: usize,
+    /// For a group that is larger, and cannot be made lighter. Only one thread has such a one at a time.
+    pub heavy_group: usize,
     pub layers: usize,
 }
 
@@ -35,13 +37,15 @@ impl Shares {
     /// What the program itself takes.
     pub const OVERHEAD: usize = 7_000_000;
     pub const LEAST: u64 = 8_000_000;
+    /// The memory over that of a heavy group.
+    pub const HEAVY_SHARE: usize = 6;
 
     pub fn new(memory: u64) -> Self {
         // The tables of a large sweep take some too.
         let room = usize::try_from(memory).unwrap_or(usize::MAX).saturating_sub(Self::OVERHEAD);
         let room = room - (room / 8).min(30_000_000);
         let threads = rayon::current_num_threads().min(room / 16_000_000).max(1);
-        Self { threads, group: room / 6 / threads, layers: room / 5 * 3 }
+        Self { threads, group: room / 16 / threads, heavy_group: room / Self::HEAVY_SHARE, layers: room / 2 }
     }
 }
 
@@ -62,6 +66,7 @@ pub struct Engine<'a> {
     pub store: Store,
     pub progress: &'a dyn Progress,
     workers: Vec<Mutex<Worker>>,
+    heavy_turn: Mutex<()>,
 }
 
 /// A bucket's records, sorted into groups.
@@ -105,7 +110,13 @@ impl<'a> Groups<'a> {
 impl<'a> Engine<'a> {
     pub fn new(shares: Shares, scratch: &Path, progress: &'a dyn Progress) -> Self {
         let workers = (0..shares.threads).map(|_| Mutex::default()).collect();
-        Self { shares, store: Store::new(shares.layers, scratch), progress, workers }
+        Self {
+            shares,
+            store: Store::new(shares.layers, scratch),
+            progress,
+            workers,
+            heavy_turn: Mutex::default(),
+        }
     }
 
     /// The layer before any step: one empty partial tour.
@@ -123,13 +134,22 @@ impl<'a> Engine<'a> {
     }
 
     pub fn writer<'s>(&self, sink: &'s Sink) -> Writer<'s> {
-        sink.writer(self.shares.group / 8)
+        sink.writer(self.shares.group / 4)
     }
 
-    /// The memory for a group of a layer with so many bytes. It is held low, to stay near the cache,
-    /// unless the group cannot be made lighter.
-    pub fn room_for_group(&self, layer_bytes: usize, can_be_lighter: bool) -> usize {
-        if can_be_lighter { self.shares.group.min(16_000_000 + layer_bytes / 16) } else { self.shares.group }
+    /// The memory for a group of a layer with so many bytes. It is held low, to stay near the cache.
+    pub fn room_for_group(&self, layer_bytes: usize) -> usize {
+        self.shares.group.min(16_000_000 + layer_bytes / 16)
+    }
+
+    /// The last resort for a group that cannot be made lighter: `work` gets the room of a heavy group,
+    /// and buffers that are freed afterwards.
+    pub fn in_turn(
+        &self,
+        work: impl FnOnce(&mut Worker, usize) -> Result<Result<(), Overrun>, TooHeavy>,
+    ) -> Result<(), Overrun> {
+        let _turn = self.heavy_turn.lock().expect("a panic ends the sweep");
+        work(&mut Worker::default(), self.shares.heavy_group).unwrap_or(Err(Overrun::Memory))
     }
 
     /// Takes `layer` through all the `transitions`, and into the sink that `last` makes, given its expected bytes.
@@ -216,6 +236,8 @@ impl<'a> Engine<'a> {
         + Sync,
     ) -> Result<(), Overrun> {
         let threads = self.workers.len().min(layers[0].buckets.len());
+        // Buffers that grew for one large layer would stay, beside those that the next makes grow.
+        let is_large = layers[0].bytes() > self.shares.group;
         let queue = Mutex::new(Some(layers.map(|layer| layer.buckets.into_iter())));
         let queue = || queue.lock().expect("a panic ends the sweep");
         self.workers[..threads].par_iter().try_for_each(|worker| {
@@ -223,9 +245,13 @@ impl<'a> Engine<'a> {
                 let buckets = queue().as_mut()?.each_mut().map(Iterator::next);
                 buckets[0].is_some().then(|| buckets.map(Option::unwrap_or_default))
             };
+            let mut worker = worker.lock().expect("a panic ends the sweep");
+            let outcome = work(&mut worker, &mut std::iter::from_fn(&mut next));
+            if is_large {
+                *worker = Worker::default();
+            }
             // A failure stops the other threads too.
-            work(&mut worker.lock().expect("a panic ends the sweep"), &mut std::iter::from_fn(&mut next))
-                .inspect_err(|_| *queue() = None)
+            outcome.inspect_err(|_| *queue() = None)
         })
     }
 
@@ -244,26 +270,32 @@ impl<'a> Engine<'a> {
         let (grouping, bytes) = (Grouping::by(spectators(pass)), layer.bytes());
         let (first, second) = pass.split_at(pass.len() / 2);
         let heavy = self.sink(spectators(first), bytes);
-        let room = self.room_for_group(bytes, !first.is_empty());
+        let room = self.room_for_group(bytes);
         let work_in_a_byte =
             share * pass.iter().map(|transition| transition.work).sum::<f64>() / bytes.max(1) as f64;
         self.in_parallel([self.regroup(layer, grouping.slots)?], |worker, buckets| {
             let (mut done, mut set_aside) = (self.writer(sink), self.writer(&heavy));
             for [bucket] in buckets {
-                if bytes_in(&bucket) > room / 8 && !first.is_empty() {
+                if bytes_in(&bucket) > room / 4 && !first.is_empty() {
                     self.copy_bucket(&bucket, |_| true, &mut set_aside)?;
                     continue;
                 }
                 let (chunks, mut left) = ([self.read(&bucket)?], bytes_in(&bucket));
                 let [groups] = Groups::of(&chunks, [grouping], &mut worker.numbering);
                 for records in groups.iter() {
-                    let group = &mut worker.groups[0];
-                    let counted = group.link(records, pass, room);
-                    match counted.and_then(|()| {
-                        group.count((records, pass), |_, profile| sink.wants(profile), rules, room)
-                    }) {
-                        Ok(()) => worker.write(rules, &mut done)?,
-                        Err(TooHeavy) if first.is_empty() => return Err(Overrun::Memory),
+                    let mut take = |worker: &mut Worker, room| {
+                        worker.groups[0].link(records, pass, room)?;
+                        worker.groups[0].count(
+                            (records, pass),
+                            |_, profile| sink.wants(profile),
+                            rules,
+                            room,
+                        )?;
+                        Ok(worker.write(rules, &mut done))
+                    };
+                    match take(worker, room) {
+                        Ok(written) => written?,
+                        Err(TooHeavy) if first.is_empty() => self.in_turn(take)?,
                         Err(TooHeavy) => left -= set_aside.push_all(records)?,
                     }
                 }

@@ -21,6 +21,8 @@ use crate::random::Random;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Load {
     pub bytes: f64,
+    /// Of its largest profile, while that is worked on.
+    pub heaviest: f64,
     /// One thread's, for the step.
     pub seconds: f64,
     /// One thread's, for a join if the step is the last.
@@ -142,6 +144,9 @@ impl Load {
         let planes = (count_bytes / 3.0).ceil();
         let counts = (vectors * len * count_bytes).min(states * (count_bytes + index_width(pairs) as f64));
         self.bytes += 9.0 * profiles + 3.0 * vectors + counts;
+
+        let unpacked = 4.0 * planes * (vectors * len).min(4.0 * states) / profiles.max(1.0);
+        self.heaviest = self.heaviest.max(unpacked);
 
         let nanoseconds =
             60.0 * profiles + 40.0 * vectors + planes * (3.0 * vectors * len).min(16.0 * states);

@@ -74,15 +74,13 @@ impl<'a> Meeting<'a> {
         });
         let can_be_lighter = remaining.iter().any(|steps| !steps.is_empty());
         let heavy = first.map(|steps| engine.sink(spectators(steps), bytes / 2));
-        let (room, work_in_a_byte) =
-            (engine.room_for_group(bytes, can_be_lighter), work / bytes.max(1) as f64);
+        let (room, work_in_a_byte) = (engine.room_for_group(bytes), work / bytes.max(1) as f64);
         engine.in_parallel(layers, |worker, buckets| {
             let (mut tallies, mut set_aside) =
                 (BTreeMap::<Account, Tally>::new(), heavy.each_ref().map(|sink| engine.writer(sink)));
-            worker.joiner.room = engine.room_for_group(2 * bytes, true) / 2;
             for buckets in buckets {
                 let mut left: usize = buckets.iter().map(bytes_in).sum();
-                if left > room / 8 && can_be_lighter {
+                if left > room / 4 && can_be_lighter {
                     (0..2).try_for_each(|half| {
                         engine.copy_bucket(&buckets[half], |_| true, &mut set_aside[half])
                     })?;
@@ -94,9 +92,13 @@ impl<'a> Meeting<'a> {
                     near.iter().zip(far.iter()).filter(|(near, far)| !near.is_empty() && !far.is_empty())
                 {
                     let tally = tallies.entry((self.account)(near[0].profile)).or_default();
-                    match self.join(worker, [near, far], remaining, room / 2, tally) {
+                    let mut join =
+                        |worker: &mut Worker, room| self.join(worker, [near, far], remaining, room, tally);
+                    match join(worker, room) {
                         Ok(()) => {}
-                        Err(TooHeavy) if !can_be_lighter => return Err(Overrun::Memory),
+                        Err(TooHeavy) if !can_be_lighter => {
+                            engine.in_turn(|worker, room| join(worker, room).map(Ok))?
+                        }
                         Err(TooHeavy) => left -= set_aside[0].push_all(near)? + set_aside[1].push_all(far)?,
                     }
                 }
@@ -123,7 +125,7 @@ impl<'a> Meeting<'a> {
         Ok(())
     }
 
-    /// Finishes a group of each half, in `room` bytes each, and joins them.
+    /// Finishes a group of each half, in `room` bytes, and joins them in as many more.
     fn join(
         &self,
         Worker { groups, joiner, numbering, .. }: &mut Worker,
@@ -132,6 +134,8 @@ impl<'a> Meeting<'a> {
         room: usize,
         tally: &mut Tally,
     ) -> Result<(), TooHeavy> {
+        joiner.room = room;
+        let room = room / 2;
         (0..2).try_for_each(|half| groups[half].link(records[half], remaining[half], room))?;
         let [near, far] = groups.each_ref().map(|group| group.profiles());
         // The near profiles are numbered by their places, so a far one has a match if its number is among them.

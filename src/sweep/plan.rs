@@ -62,7 +62,7 @@ impl Plan {
     pub fn new(schedule: Schedule, kind: Kind, weights: Weights) -> Self {
         let circuits: &[_] =
             if kind == Kind::Pseudo { &[Circuits::Any, Circuits::One] } else { &[Circuits::One] };
-        let flat = Load { seconds: 1e-5, joining: 1e-5, bytes: 0.0 };
+        let flat = Load { seconds: 1e-5, joining: 1e-5, ..Load::default() };
         let loads = || schedule.halves.each_ref().map(|half| vec![flat; half.steps.len()]);
         let runs = circuits
             .iter()
@@ -152,12 +152,15 @@ impl Plan {
     /// The cost of the trunks, and of all the parts once those are made.
     pub fn costs(&self, shares: Shares) -> [Cost; 2] {
         let ([trunks, approaches], threads) = (self.bytes(), shares.threads as f64);
+        // A step holds the largest profile with its sources, which is at least three times as much.
+        let heaviest = self.runs.iter().flat_map(|run| run.loads.iter().flatten()).map(|load| load.heaviest);
+        let least = 3.0 * heaviest.fold(0.0, f64::max) * Shares::HEAVY_SHARE as f64;
         let cost = |seconds: f64, bytes: f64| {
-            let workers = threads * (shares.group as f64).min(2e7 + bytes / 12.0).min(2.0 * bytes);
+            let workers = threads * (2.0 * shares.group as f64).min(2e7 + bytes / 12.0).min(2.0 * bytes);
             let in_memory = bytes.min(shares.layers as f64);
             Cost {
                 seconds: seconds / threads + (bytes - in_memory) * SECONDS_A_DISK_BYTE,
-                memory_bytes: Shares::OVERHEAD as f64 + workers + in_memory,
+                memory_bytes: Shares::OVERHEAD as f64 + (workers + in_memory).max(least),
                 disk_bytes: bytes - in_memory,
             }
         };

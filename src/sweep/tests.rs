@@ -8,7 +8,7 @@ use super::{Errand, Overrun, Plan, Schedule, Sequel, Shares, Sweeper, Trunk, Wei
 use crate::graph::{Graph, Kind};
 use crate::{Family, Search};
 
-const AMPLE: Shares = Shares { threads: 2, group: 1 << 30, layers: 1 << 30 };
+const AMPLE: Shares = Shares { threads: 2, group: 1 << 30, heavy_group: 1 << 30, layers: 1 << 30 };
 
 /// A graph with the number of its tours, by the search.
 fn cases() -> impl Iterator<Item = (Graph, BigUint)> {
@@ -60,8 +60,9 @@ fn layers_on_disk_give_the_same_count() {
 fn heavy_groups_give_the_same_count() {
     for (graph, diagrams) in cases() {
         for plan in plans(&graph) {
-            let mut totals =
-                (0..22).rev().map(|bits| total(&plan, Shares { group: 1 << bits, ..AMPLE }, Path::new("")));
+            let mut totals = (0..22).rev().map(|bits| {
+                total(&plan, Shares { group: 1 << bits, heavy_group: 8 << bits, ..AMPLE }, Path::new(""))
+            });
             assert_eq!(totals.next(), Some(Ok(diagrams.clone())));
             assert_eq!(totals.find(|total| total.as_ref() != Ok(&diagrams)), Some(Err(Overrun::Memory)));
         }
