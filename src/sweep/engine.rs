@@ -26,7 +26,8 @@ use crate::progress::Progress;
 #[derive(Clone, Copy, Debug)]
 pub struct Shares {
     pub threads: usize,
-    /// For one thread's groups. Its other buffers may take three times as much.
+    /// For one thread's groups. Its other buffers, and the holes that they leave in the heap, take about
+    /// four times as much.
     pub group: usize,
     /// For a group that is larger, and cannot be made lighter. Only one thread has such a one at a time.
     pub heavy_group: usize,
@@ -43,9 +44,14 @@ impl Shares {
     pub fn new(memory: u64) -> Self {
         // The tables of a large sweep take some too.
         let room = usize::try_from(memory).unwrap_or(usize::MAX).saturating_sub(Self::OVERHEAD);
-        let room = room - (room / 8).min(30_000_000);
+        let room = room - (room / 3).min(30_000_000);
         let threads = rayon::current_num_threads().min(room / 16_000_000).max(1);
-        Self { threads, group: room / 16 / threads, heavy_group: room / Self::HEAVY_SHARE, layers: room / 2 }
+        Self {
+            threads,
+            group: room / 24 / threads,
+            heavy_group: room / Self::HEAVY_SHARE,
+            layers: room / 5 * 2,
+        }
     }
 }
 
@@ -66,7 +72,7 @@ pub struct Engine<'a> {
     pub store: Store,
     pub progress: &'a dyn Progress,
     workers: Vec<Mutex<Worker>>,
-    heavy_turn: Mutex<()>,
+    for_heavy_groups: Mutex<Worker>,
 }
 
 /// A bucket's records, sorted into groups.
@@ -115,7 +121,7 @@ impl<'a> Engine<'a> {
             store: Store::new(shares.layers, scratch),
             progress,
             workers,
-            heavy_turn: Mutex::default(),
+            for_heavy_groups: Mutex::default(),
         }
     }
 
@@ -143,13 +149,13 @@ impl<'a> Engine<'a> {
     }
 
     /// The last resort for a group that cannot be made lighter: `work` gets the room of a heavy group,
-    /// and buffers that are freed afterwards.
+    /// in the one set of buffers that may grow so large.
     pub fn in_turn(
         &self,
         work: impl FnOnce(&mut Worker, usize) -> Result<Result<(), Overrun>, TooHeavy>,
     ) -> Result<(), Overrun> {
-        let _turn = self.heavy_turn.lock().expect("a panic ends the sweep");
-        work(&mut Worker::default(), self.shares.heavy_group).unwrap_or(Err(Overrun::Memory))
+        let mut worker = self.for_heavy_groups.lock().expect("a panic ends the sweep");
+        work(&mut worker, self.shares.heavy_group).unwrap_or(Err(Overrun::Memory))
     }
 
     /// Takes `layer` through all the `transitions`, and into the sink that `last` makes, given its expected bytes.

@@ -52,7 +52,7 @@ impl Grouping<'_> {
 pub type Bucket = Arc<[Chunk]>;
 
 pub fn bytes_in(bucket: &Bucket) -> usize {
-    bucket.iter().map(Chunk::len).sum()
+    bucket.iter().map(|chunk| chunk.len).sum()
 }
 
 #[derive(Clone, Debug)]
@@ -156,9 +156,12 @@ impl Writer<'_> {
 
     pub fn flush(&mut self) -> Result<(), Overrun> {
         let Sink { store, buckets, files, .. } = self.sink;
-        for (number, staged) in self.staged.iter_mut().enumerate().filter(|(_, staged)| !staged.is_empty()) {
-            let chunk = store.keep(staged, &files[number * FILES / buckets.len()])?;
-            buckets[number].lock().expect("a panic ends the sweep").push(chunk);
+        for ((chunk, bucket), staged) in
+            store.keep(&self.staged, files)?.into_iter().zip(buckets).zip(&mut self.staged)
+        {
+            if chunk.len > 0 {
+                bucket.lock().expect("a panic ends the sweep").push(chunk);
+            }
             staged.clear();
             staged.shrink_to(2 * self.room / buckets.len());
         }

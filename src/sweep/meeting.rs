@@ -125,7 +125,7 @@ impl<'a> Meeting<'a> {
         Ok(())
     }
 
-    /// Finishes a group of each half, in `room` bytes, and joins them in as many more.
+    /// Finishes a group of each half, in `room` bytes, and joins them.
     fn join(
         &self,
         Worker { groups, joiner, numbering, .. }: &mut Worker,
@@ -134,7 +134,7 @@ impl<'a> Meeting<'a> {
         room: usize,
         tally: &mut Tally,
     ) -> Result<(), TooHeavy> {
-        joiner.room = room;
+        joiner.room = room.min(self.engine.shares.group);
         let room = room / 2;
         (0..2).try_for_each(|half| groups[half].link(records[half], remaining[half], room))?;
         let [near, far] = groups.each_ref().map(|group| group.profiles());

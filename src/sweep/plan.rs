@@ -156,7 +156,7 @@ impl Plan {
         let heaviest = self.runs.iter().flat_map(|run| run.loads.iter().flatten()).map(|load| load.heaviest);
         let least = 3.0 * heaviest.fold(0.0, f64::max) * Shares::HEAVY_SHARE as f64;
         let cost = |seconds: f64, bytes: f64| {
-            let workers = threads * (2.0 * shares.group as f64).min(2e7 + bytes / 12.0).min(2.0 * bytes);
+            let workers = threads * (4.0 * shares.group as f64).min(2e7 + bytes / 12.0).min(2.0 * bytes);
             let in_memory = bytes.min(shares.layers as f64);
             Cost {
                 seconds: seconds / threads + (bytes - in_memory) * SECONDS_A_DISK_BYTE,

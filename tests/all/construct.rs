@@ -57,7 +57,7 @@ fn every_rectangle_up_to_30x30_is_solved() {
             let inner = |side: u16, line: u16| side == 4 && (line == 1 || line == 2);
             let exists = match size.area() {
                 ..=33 => {
-                    Counter { method: Some(Method::Sweep), memory: 1 << 30, distinct: false, progress: &() }
+                    Counter { method: Some(Method::Sweep), memory: 1 << 30, ..Counter::default() }
                         .count(&between(start, None))
                         .unwrap()
                         .diagrams

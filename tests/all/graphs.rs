@@ -165,12 +165,7 @@ fn every_engine_agrees_with_trying_each_set_of_edges() {
                 .sum::<u32>()
         };
         for method in [Method::Sweep, Method::Search] {
-            let count = tours.count(&Counter {
-                method: Some(method),
-                memory: 1 << 30,
-                distinct: false,
-                progress: &(),
-            });
+            let count = tours.count(&Counter { method: Some(method), memory: 1 << 30, ..Counter::default() });
             assert_eq!(count.unwrap().diagrams, expected.len().into(), "{tours} by {method}\n{text}");
         }
         let mut listed = Vec::new();
