@@ -25,7 +25,7 @@ use tourcat::words::plural;
 /// Count a family's tours exactly, without listing them
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  tourcat count --board 6x10 --distinct\n  tourcat count --board 8x6 --by slants\n  tourcat count --board 3x1..100 --format bfile\n  tourcat count --board 9x10 --ledger 9x10.ledger"
+    after_help = "Examples:\n  tourcat count --board 6x10 --distinct\n  tourcat count --board 8x6 --by slants\n  tourcat count --board 3x1..100 --format bfile\n  tourcat count --board 9x10 --estimate\n  tourcat count --board 6x12 --ledger 6x12.ledger"
 )]
 pub struct Args {
     /// Also count the distinct tours

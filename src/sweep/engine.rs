@@ -38,20 +38,22 @@ impl Shares {
     /// What the program itself takes.
     pub const OVERHEAD: usize = 7_000_000;
     pub const LEAST: u64 = 8_000_000;
-    /// The memory over that of a heavy group.
-    pub const HEAVY_SHARE: usize = 6;
+    /// The memory over that of a heavy group, whose other buffers may take twice as much again.
+    const HEAVY_SHARE: usize = 9;
+    /// The most that the tables of a large sweep take.
+    const TABLES: usize = 30_000_000;
+
+    /// About the least memory in which a heavy group may have so many bytes.
+    pub fn memory_for(heavy_group: f64) -> f64 {
+        let room = heavy_group * Self::HEAVY_SHARE as f64;
+        Self::OVERHEAD as f64 + room + (room / 2.0).min(Self::TABLES as f64)
+    }
 
     pub fn new(memory: u64) -> Self {
-        // The tables of a large sweep take some too.
         let room = usize::try_from(memory).unwrap_or(usize::MAX).saturating_sub(Self::OVERHEAD);
-        let room = room - (room / 3).min(30_000_000);
+        let room = room - (room / 3).min(Self::TABLES);
         let threads = rayon::current_num_threads().min(room / 16_000_000).max(1);
-        Self {
-            threads,
-            group: room / 24 / threads,
-            heavy_group: room / Self::HEAVY_SHARE,
-            layers: room / 5 * 2,
-        }
+        Self { threads, group: room / 24 / threads, heavy_group: room / Self::HEAVY_SHARE, layers: room / 3 }
     }
 }
 

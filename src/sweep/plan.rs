@@ -152,15 +152,15 @@ impl Plan {
     /// The cost of the trunks, and of all the parts once those are made.
     pub fn costs(&self, shares: Shares) -> [Cost; 2] {
         let ([trunks, approaches], threads) = (self.bytes(), shares.threads as f64);
-        // A step holds the largest profile with its sources, which is at least three times as much.
+        // A step holds the largest profile with its sources, which together take three to six times as much.
         let heaviest = self.runs.iter().flat_map(|run| run.loads.iter().flatten()).map(|load| load.heaviest);
-        let least = 3.0 * heaviest.fold(0.0, f64::max) * Shares::HEAVY_SHARE as f64;
+        let least = Shares::memory_for(3.5 * heaviest.fold(0.0, f64::max));
         let cost = |seconds: f64, bytes: f64| {
             let workers = threads * (4.0 * shares.group as f64).min(2e7 + bytes / 12.0).min(2.0 * bytes);
             let in_memory = bytes.min(shares.layers as f64);
             Cost {
                 seconds: seconds / threads + (bytes - in_memory) * SECONDS_A_DISK_BYTE,
-                memory_bytes: Shares::OVERHEAD as f64 + (workers + in_memory).max(least),
+                memory_bytes: least.max(Shares::OVERHEAD as f64 + workers + in_memory),
                 disk_bytes: bytes - in_memory,
             }
         };
