@@ -196,20 +196,21 @@ impl Args {
         if let [Source::File(path)] = &sources[..] {
             // The moves may be on standard input too, and then they come first.
             self.reading.moves()?;
-            let (mut text, expected) = (input::read_tours(path)?, reading.expectation()?);
+            let (text, expected) = (input::read_tours(path)?, reading.expectation()?);
             if has_moves && self.tours.is_empty() && text.trim().is_empty() {
                 return moves_alone();
             }
-            if let Some(unfinished) = Unfinished::unless_finished(&text, &expected) {
-                note!(
-                    "Note: {} is an unfinished tour, of {}.",
-                    input::name(path),
-                    plural(unfinished.moves.len(), "move")
-                );
-                return Ok(Subject::Unfinished(unfinished));
-            }
-            return Source::all_from(&sources, &self.database, &reading, |_| Ok(std::mem::take(&mut text)))
-                .map(Subject::Tours);
+            return Source::all_from(&sources, &self.database, &reading, |_| Ok(text.clone()))
+                .map(Subject::Tours)
+                .or_else(|fault| {
+                    let unfinished = Unfinished::unless_finished(&text, &expected).ok_or(fault)?;
+                    note!(
+                        "Note: {} is an unfinished tour, of {}.",
+                        input::name(path),
+                        plural(unfinished.moves.len(), "move")
+                    );
+                    Ok(Subject::Unfinished(unfinished))
+                });
         } else if !sources.is_empty() {
             return Source::all(&sources, &self.database, &reading).map(Subject::Tours);
         }

@@ -118,7 +118,8 @@ impl<'a> Runner<'a> {
     pub fn totals(&mut self, family: &Family, recipe: &Recipe) -> Result<Count, CountError> {
         recipe.estimate().refusal.map_or(Ok(()), Err)?;
         let (mut counts, mut distinct) = (Vec::<BigUint>::new(), 0);
-        for way in &recipe.ways {
+        // The sweep of the whole family is first, and can go on from the trunk of the symmetric ones.
+        for way in recipe.ways.iter().rev() {
             let census = self.run(way, |search, progress| {
                 let tally = search.count(progress);
                 distinct = tally.distinct;
@@ -127,7 +128,7 @@ impl<'a> Runner<'a> {
             counts.push(census.into_values().sum());
         }
         let [diagrams, distinct] = match &recipe.formula {
-            Some(formula) => formula.evaluate(counts.into_iter()),
+            Some(formula) => formula.evaluate(counts.into_iter().rev()),
             None => [counts.into_iter().sum(), distinct.into()],
         };
         Ok(Count::of(family, diagrams, self.counter.distinct.then_some(distinct)))

@@ -2,7 +2,7 @@
 
 use crate::graph::{Graph, Kind, Permutation, Weight};
 use crate::sweep::{
-    Census, Cost, Overrun, Plan, Schedule, Shares, Sweeper, Trunk, Weights, add_census, quotient,
+    Census, Cost, Overrun, Plan, Schedule, Seam, Shares, Sweeper, Trunk, Weights, add_census, quotient,
 };
 
 /// The sweeps that together answer one question.
@@ -19,7 +19,11 @@ pub fn plan(
     trunk: Trunk,
 ) -> Result<Plan, Overrun> {
     let with_hub = (graph.kind == Kind::Open).then(|| graph.with_hub());
-    Ok(Plan::new(Schedule::new(with_hub.as_ref().unwrap_or(graph), symmetries, trunk)?, graph.kind, weights))
+    Ok(Plan::new(
+        Schedule::new(with_hub.as_ref().unwrap_or(graph), symmetries, trunk, Seam::Middle)?,
+        graph.kind,
+        weights,
+    ))
 }
 
 impl From<Plan> for Sweep {
@@ -31,8 +35,10 @@ impl From<Plan> for Sweep {
 impl Sweep {
     /// For the tours that `g` fixes, where [`quotient::applies`].
     pub fn fixed_by(graph: &Graph, g: &Permutation, trunk: Trunk) -> Result<Self, Overrun> {
-        let plan =
-            |(graph, parity): (Graph, _)| Ok((plan(&graph, &[], Weights::Parity, trunk)?, Some(parity)));
+        let plan = |(graph, parity): (Graph, _)| {
+            let schedule = Schedule::new(&graph, &[], trunk, Seam::Late)?;
+            Ok((Plan::new(schedule, Kind::Closed, Weights::Parity), Some(parity)))
+        };
         Ok(Self { plans: quotient::graphs(graph, g).into_iter().map(plan).collect::<Result<_, _>>()? })
     }
 

@@ -232,15 +232,16 @@ impl Graph {
     }
 
     /// Whether no theorem bars a path from having all of `ends` among its ends.
+    #[inline]
     pub fn may_end_at(&self, colours: &Colours, ends: &[Vertex]) -> bool {
         let is_free = |&end: &Vertex| {
             self.barred_ends.binary_search(&end).is_err()
-                && self.arcs(end).filter(|arc| arc.is_required).count() < 2
+                && (self.required.is_empty() || self.arcs(end).filter(|arc| arc.is_required).count() < 2)
         };
         let more = ends.iter().filter(|end| !self.ends.contains(end)).count();
         self.ends.len() + more <= 2
-            && ends.iter().all(is_free)
             && end_obstruction(self, colours, ends).is_none()
+            && ends.iter().all(is_free)
     }
 
     #[inline]

@@ -62,7 +62,7 @@ impl EdgeGroup {
 
     /// How many of `ties` fix a whole tour, unless an image is greater. That image's tie goes to
     /// the front, since it is likely to be greater than the next tour too.
-    #[inline]
+    #[inline(always)]
     pub fn fixing(&self, ties: &mut [Tie], edges: &[u64]) -> Option<usize> {
         let mut fixing = 0;
         for index in 0..ties.len() {

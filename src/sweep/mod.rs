@@ -38,5 +38,5 @@ pub use parts::Part;
 pub use plan::{Cost, Plan};
 pub use profile::MAX_SLOTS;
 pub use rules::{Census, Overrun, Weights, add_census};
-pub use schedule::{Schedule, Trunk};
+pub use schedule::{Schedule, Seam, Trunk};
 pub use sweeper::{Errand, Sequel, Sweeper};

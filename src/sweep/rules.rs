@@ -46,6 +46,12 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Whether the same steps give the same layer by both. Steps that suit unused weights have none.
+    pub fn agree_with(self, other: Self) -> bool {
+        self.circuits == other.circuits
+            && (self.weights == other.weights || [self.weights, other.weights].contains(&Weights::Unused))
+    }
+
     /// The number of pairs whose pairing is tracked.
     #[inline]
     pub fn pairs(self, profile: Profile) -> u8 {

@@ -20,6 +20,9 @@ use super::rules::Overrun;
 use super::transition::Step;
 use crate::graph::{Adjacency, Arc, Colours, Graph, Permutation, Vertex, orbit, sorted};
 
+/// About the lines that a [late](Seam::Late) seam leaves to itself and the far half.
+const LATE_LINES: u32 = 7;
+
 /// Where the trunks end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trunk {
@@ -29,6 +32,15 @@ pub enum Trunk {
     /// the seam's vertices of one colour. Only half of the last line is adjacent to those, so the other
     /// half, which has the largest layers, falls in the finish.
     Short,
+}
+
+/// Where the halves meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seam {
+    Middle,
+    /// On a long graph, a few lines from the far end. The quotients of a board differ only there, so they
+    /// can share one near trunk, and the board itself can go on from it.
+    Late,
 }
 
 /// The steps of one half.
@@ -79,7 +91,7 @@ impl Adjacency for Proper<'_> {
 }
 
 /// The vertices of each side in the order of their half, and those of the seam in order, less any hub.
-fn split(graph: &Graph) -> ([Vec<Vertex>; 2], Vec<Vertex>) {
+fn split(graph: &Graph, seam: Seam) -> ([Vec<Vertex>; 2], Vec<Vertex>) {
     let (proper, line) = (Proper(graph), |vertex: Vertex| graph.lines[vertex as usize]);
     // A vertex is far if it and all its neighbours lie at or beyond the first line that is not near.
     let earliest: Vec<u32> = proper
@@ -91,7 +103,9 @@ fn split(graph: &Graph) -> ([Vec<Vertex>; 2], Vec<Vertex>) {
         graph.lines.partition_point(|&line| line < first)
             < earliest.iter().filter(|&&line| line >= first).count()
     };
-    let first = lines[lines.partition_point(is_early)];
+    let middle = lines[lines.partition_point(is_early)];
+    let first =
+        if seam == Seam::Late { middle.max((lines.len() as u32).saturating_sub(LATE_LINES)) } else { middle };
     let (near, rest): (Vec<_>, Vec<_>) = proper.vertices().partition(|&vertex| line(vertex) < first);
     let (mut far, seam): (Vec<_>, Vec<_>) =
         rest.into_iter().partition(|&vertex| earliest[vertex as usize] >= first);
@@ -102,8 +116,8 @@ fn split(graph: &Graph) -> ([Vec<Vertex>; 2], Vec<Vertex>) {
 impl Schedule {
     /// The schedule of `graph`, unless its frontier is too wide. The `symmetries` are a group that keeps
     /// its edges and weights, and that keeps its lines or reverses their order.
-    pub fn new(graph: &Graph, symmetries: &[Permutation], trunk: Trunk) -> Result<Self, Overrun> {
-        let (sides, mut seam) = split(graph);
+    pub fn new(graph: &Graph, symmetries: &[Permutation], trunk: Trunk, seam: Seam) -> Result<Self, Overrun> {
+        let (sides, mut seam) = split(graph, seam);
         let (colours, hub) = (Colours::new(&Proper(graph)), graph.hub());
         let (colour, line) =
             (|vertex: Vertex| colours.sign(vertex as usize), |vertex: Vertex| graph.lines[vertex as usize]);

@@ -55,7 +55,7 @@ pub struct Sweeper<'a> {
     sequel: Sequel,
 }
 
-/// Whether a longer board may follow. If none does, a trunk is freed as it is read for the last time.
+/// Whether a longer board may follow. If none does, a large trunk is freed as it is read for the last time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sequel {
     None,
@@ -125,7 +125,7 @@ impl<'a> Sweeper<'a> {
             plan.runs.iter().map(|run| kept.layers(engine, plan, run)).collect::<Result<Vec<_>, _>>()
         })?;
         if self.sequel == Sequel::None {
-            *kept = Trunks::default();
+            kept.keep_only_small(engine);
         }
         // The forecast is put right by the size that the trunks turn out to have.
         let ([foreseen, approaches], held) = (plan.bytes(), &trunks[trunks.len() - 1]);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use num_bigint::BigUint;
 
-use super::{Errand, Overrun, Plan, Schedule, Sequel, Shares, Sweeper, Trunk, Weights};
+use super::{Errand, Overrun, Plan, Schedule, Seam, Sequel, Shares, Sweeper, Trunk, Weights};
 use crate::graph::{Graph, Kind};
 use crate::{Family, Search};
 
@@ -33,8 +33,9 @@ fn cases() -> impl Iterator<Item = (Graph, BigUint)> {
 
 fn plans(graph: &Graph) -> [Plan; 2] {
     let with_hub = if graph.kind == Kind::Open { graph.with_hub() } else { graph.clone() };
-    [Trunk::Long, Trunk::Short]
-        .map(|trunk| Plan::new(Schedule::new(&with_hub, &[], trunk).unwrap(), graph.kind, Weights::Unused))
+    [Trunk::Long, Trunk::Short].map(|trunk| {
+        Plan::new(Schedule::new(&with_hub, &[], trunk, Seam::Middle).unwrap(), graph.kind, Weights::Unused)
+    })
 }
 
 fn total(plan: &Plan, shares: Shares, scratch: &Path) -> Result<BigUint, Overrun> {

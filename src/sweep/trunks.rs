@@ -30,10 +30,7 @@ impl Trunks {
         let ends = [(1, plan.shared), (1, halves[1].approach.start), (0, halves[0].approach.start)];
         // Large layers are let go, so that only those in hand hold them, and can free them as they are read.
         let mut starts = ends.map(|(half, len)| self.longest(run.rules, &halves[half].steps[..len]));
-        let mut room = (engine.store.room / 16).min(20_000_000);
-        let fits = |kept: &&Kept| room.checked_sub(kept.layer.bytes()).map(|left| room = left).is_some();
-        let small = self.0.iter().rev().take(MOST_KEPT).take_while(fits).count();
-        self.0.drain(..self.0.len() - small);
+        self.keep_only_small(engine);
 
         let mut layers = Vec::with_capacity(ends.len());
         for (place, (half, len)) in ends.into_iter().enumerate() {
@@ -68,10 +65,18 @@ impl Trunks {
         Ok([2, 1].map(|place| layers.swap_remove(place)))
     }
 
+    pub fn keep_only_small(&mut self, engine: &Engine) {
+        let mut room = (engine.store.room / 16).min(20_000_000);
+        let fits = |kept: &&Kept| room.checked_sub(kept.layer.bytes()).map(|left| room = left).is_some();
+        let small = self.0.iter().rev().take(MOST_KEPT).take_while(fits).count();
+        self.0.drain(..self.0.len() - small);
+    }
+
     /// The latest layer on the way along `steps`, with its number of steps.
     fn longest(&self, rules: Rules, steps: &[Step]) -> Option<(usize, Layer)> {
-        let mut candidates =
-            Vec::from_iter(self.0.iter().filter(|kept| kept.rules == rules && kept.len <= steps.len()));
+        let mut candidates = Vec::from_iter(
+            self.0.iter().filter(|kept| kept.rules.agree_with(rules) && kept.len <= steps.len()),
+        );
         candidates.sort_by_key(|kept| kept.len);
         let kept = candidates.into_iter().rfind(|kept| kept.steps[..kept.len] == steps[..kept.len])?;
         Some((kept.len, kept.layer.clone()))

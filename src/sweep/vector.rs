@@ -41,6 +41,12 @@ impl<'a> Vector<'a> {
         std::iter::from_fn(move || rest.split_off(..self.len))
     }
 
+    /// Each plane with the same one of `sums`, whose planes have `len` entries.
+    #[inline(always)]
+    fn planes_with(self, mut sums: &mut [u32], len: usize) -> impl Iterator<Item = (&'a [u32], &mut [u32])> {
+        self.planes().zip(std::iter::from_fn(move || sums.split_off_mut(..len)))
+    }
+
     /// The index of the pairing that has the entry at this place.
     #[inline]
     pub fn index(self, place: usize) -> usize {
@@ -78,6 +84,7 @@ pub struct Vectors {
     pub indices: Vec<usize>,
     /// While sums are made, this ends with some zeros that are not yet in use.
     pub digits: Vec<u32>,
+    carries: Vec<u32>,
 }
 
 impl Vectors {
@@ -125,7 +132,13 @@ impl Vectors {
     pub fn push_sum(&mut self, terms: &[Term], pairs: u8, numbering: &mut Numbering) {
         let start = self.extents[self.extents.len() - 1].digits;
         let entries = terms.iter().map(|term| term.vector.len).sum();
-        let mut sum = Sum { digits: &mut self.digits, start, end: start, len: pairings::count(pairs) };
+        let mut sum = Sum {
+            digits: &mut self.digits,
+            carries: &mut self.carries,
+            start,
+            end: start,
+            len: pairings::count(pairs),
+        };
         if entries >= sum.len / DENSE_SHARE {
             sum.add_densely(terms);
         } else {
@@ -142,6 +155,7 @@ impl Vectors {
 /// The planes of a vector that is being made, which are followed by zeros or by nothing.
 struct Sum<'a> {
     digits: &'a mut Vec<u32>,
+    carries: &'a mut Vec<u32>,
     start: usize,
     end: usize,
     len: usize,
@@ -150,11 +164,14 @@ struct Sum<'a> {
 impl Sum<'_> {
     #[inline(never)]
     fn add_densely(&mut self, terms: &[Term]) {
-        self.add_all(terms, |Term { vector, map }, plane, sums| match vector.is_dense() {
-            true => map.add(plane, sums),
-            false => {
+        let len = self.len;
+        self.add_all(terms, |Term { vector, map }, sums| match (vector.is_dense(), map) {
+            // The planes lie alike in both, so they are added as one.
+            (true, Map::Identity) => map.add(vector.digits, sums),
+            (true, _) => vector.planes_with(sums, len).for_each(|(plane, sums)| map.add(plane, sums)),
+            (false, _) => vector.planes_with(sums, len).for_each(|(plane, sums)| {
                 map.each_image(vector.indices.iter().copied(), |place, image| sums[image] += plane[place])
-            }
+            }),
         });
     }
 
@@ -166,69 +183,73 @@ impl Sum<'_> {
             && !vector.is_dense()
         {
             indices.extend(vector.indices.iter().map(|&index| map.image(index).unwrap_or_default()));
-            return self.add_all(&[term], |_, plane, sums| sums.copy_from_slice(plane));
+            return self
+                .add_all(&[term], |_, sums| sums[..vector.digits.len()].copy_from_slice(vector.digits));
         }
         numbering.reset(self.len);
-        self.add_all(terms, |Term { vector, map }, plane, sums| {
-            map.each_image(
-                (0..vector.len).map(|place| vector.index(place)),
-                #[inline(always)]
-                |place, image| {
-                    if plane[place] != 0 {
-                        sums[numbering.number(image as u64)] += plane[place];
-                    }
-                },
-            )
+        let len = self.len;
+        self.add_all(terms, |Term { vector, map }, sums| {
+            for (plane, sums) in vector.planes_with(sums, len) {
+                map.each_image(
+                    (0..vector.len).map(|place| vector.index(place)),
+                    #[inline(always)]
+                    |place, image| {
+                        if plane[place] != 0 {
+                            sums[numbering.number(image as u64)] += plane[place];
+                        }
+                    },
+                )
+            }
         });
         self.shorten(numbering.words().len());
         indices.extend(numbering.words().iter().map(|&index| index as usize));
     }
 
-    /// `add` adds one plane of a term to one of the sum.
+    /// `add` adds a term to the planes of the sum, which are at least as many.
     #[inline(always)]
-    fn add_all(&mut self, terms: &[Term], mut add: impl FnMut(Term, &[u32], &mut [u32])) {
+    fn add_all(&mut self, terms: &[Term], mut add: impl FnMut(Term, &mut [u32])) {
         for terms in terms.chunks(TERMS_BETWEEN_CARRIES) {
             for &term in terms {
-                let mut start = self.start;
-                for plane in term.vector.planes() {
-                    add(term, plane, self.plane(start));
-                    start += self.len;
-                }
+                let Vector { len, digits, .. } = term.vector;
+                // Most have one plane, which spares the division.
+                self.extend_to(
+                    self.start + if digits.len() == len { self.len } else { digits.len() / len * self.len },
+                );
+                add(term, &mut self.digits[self.start..self.end]);
             }
             self.carry();
         }
     }
 
-    /// The plane that begins at `start`, which is added if it is not there yet.
+    /// Adds planes of zeros, if the sum ends before `end`.
     #[inline(always)]
-    fn plane(&mut self, start: usize) -> &mut [u32] {
+    fn extend_to(&mut self, end: usize) {
         /// Most vectors are short, so zeros are written for many at once.
         const AHEAD: usize = 512;
-        self.end = self.end.max(start + self.len);
+        self.end = self.end.max(end);
         if self.digits.len() < self.end {
             self.digits.resize(self.end + AHEAD, 0);
         }
-        &mut self.digits[start..start + self.len]
     }
 
-    /// Brings every digit below the base, and drops any leading planes of zeros.
+    /// Brings every digit below the base, and drops any leading planes of zeros. All the planes are
+    /// carried at once, which seldom makes a digit reach the base again.
     #[inline(always)]
     fn carry(&mut self) {
-        let (mut plane, mut end) = (self.start, self.start);
-        while plane < self.end {
-            let bits = self.digits[plane..plane + self.len].iter().fold(0, |bits, digit| bits | digit);
-            if bits >> DIGIT_BITS != 0 {
-                self.plane(plane + self.len);
-                let (digits, higher) = self.digits[plane..].split_at_mut(self.len);
-                for (digit, higher) in digits.iter_mut().zip(higher) {
-                    *higher += *digit >> DIGIT_BITS;
-                    *digit &= (1 << DIGIT_BITS) - 1;
-                }
-            }
-            plane += self.len;
-            end = if bits == 0 { end } else { plane };
+        let bits = |digits: &[u32]| digits.iter().fold(0, |bits, digit| bits | digit);
+        while bits(&self.digits[self.start..self.end]) >> DIGIT_BITS != 0 {
+            self.carries.clear();
+            self.carries.extend(
+                self.digits[self.start..self.end]
+                    .iter_mut()
+                    .map(|digit| std::mem::replace(digit, *digit & ((1 << DIGIT_BITS) - 1)) >> DIGIT_BITS),
+            );
+            self.extend_to(self.end + self.len);
+            Map::Identity.add(self.carries, &mut self.digits[self.start + self.len..]);
         }
-        self.end = end;
+        while self.end > self.start && bits(&self.digits[self.end - self.len..self.end]) == 0 {
+            self.end -= self.len;
+        }
     }
 
     /// Closes the planes up, where only their first `len` entries are in use.
