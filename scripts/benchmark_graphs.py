@@ -25,7 +25,7 @@ Point = tuple[int, ...]
 WEDGES = [
     "d7-e5-g4,b4-d5-e7,b5-d4-e2,d2-e4-g5",
     "c4-e5-g6,c3-d5-f6,b3-d4-f5,c5-e4-f2",
-    "d3-e5-f3,b6-d5-c7,c2-d4-e6,d6-e4-g3",
+    "d3-e5-g4,b6-d5-f4,c2-d4-f5,c3-e4-g3",
 ]
 
 

@@ -69,7 +69,10 @@ def chessboard(folder: Path) -> None:
 @functools.cache
 def count(options: tuple[str, ...], seconds: int, folder: Path) -> Run:
     """One count, which may serve for both diagrams and directed tours."""
-    return run(["timeout", str(seconds), TOURCAT, "count", *options, "--format", "csv"], folder)
+    result = run(["timeout", str(seconds), TOURCAT, "count", *options, "--format", "csv"], folder)
+    if result.code == 0 and result.seconds > 10:
+        row([f"`{' '.join(options)}`", result])
+    return result
 
 
 def compute(figure: dict[str, str], seconds: int, folder: Path) -> str:
@@ -97,6 +100,7 @@ def figures(only: str, seconds: int, folder: Path) -> None:
         published = list(csv.DictReader(file))
     with open(ROOT / "data/reproduced.csv") as file:
         earlier = {",".join(fields[:-1]): fields[-1] for fields in csv.reader(file)}
+    header("Long count", "Time and memory")
     for figure in published:
         del figure["source"]
         key = ",".join(figure.values())

@@ -1,14 +1,13 @@
 //! Ctrl-C, and the other signals that ask the process to end.
 
 use std::ffi::c_int;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::mem::DropGuard;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use super::terminal::note;
 use tourcat::output;
 
 /// Whether work is under way that is better undone than cut short.
@@ -25,7 +24,11 @@ pub fn handle() -> io::Result<()> {
     std::thread::Builder::new().spawn(move || {
         for signal in &mut signals {
             if RECEIVED.swap(signal, SeqCst) != 0 || !UNDOABLE.load(SeqCst) {
-                note!("{}interrupted", if io::stderr().is_terminal() { "\n" } else { "" });
+                let _ = writeln!(
+                    io::stderr(),
+                    "{}interrupted",
+                    if io::stderr().is_terminal() { "\n" } else { "" }
+                );
                 die_by(signal);
             }
         }

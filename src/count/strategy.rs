@@ -21,6 +21,8 @@ const LONGEST_SWEEP_SECONDS: f64 = 72.0 * HOUR;
 const LONGEST_STAND_IN_SECONDS: f64 = HOUR;
 /// It would take longer to size up a search than to make a sweep that is quicker than this.
 const QUICK_SECONDS: f64 = 0.02;
+/// A better order of the cells takes about a second to find, so it is sought only for what is slower than this.
+const SLOW_SECONDS: f64 = 5.0;
 
 /// What a way is chosen for.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +55,11 @@ pub struct Way<S = Box<Search>> {
 impl<S> Way<S> {
     pub fn cost(&self) -> Cost {
         self.costs[0].then(self.costs[1])
+    }
+
+    /// Unless it is refused.
+    fn seconds(&self) -> Option<f64> {
+        self.refusal.is_none().then(|| self.cost().seconds)
     }
 
     pub fn method(&self) -> Method {
@@ -121,7 +128,45 @@ impl Counter<'_> {
             ))
         };
         let sweep = |trunk| question.sweep(self.direction_on(question.family()), trunk);
-        if question.can_be_swept() { self.race(sweep, question.job(), search, purpose) } else { search() }
+        let way = if question.can_be_swept() {
+            self.race(sweep, question.job(), search, purpose)
+        } else {
+            search()
+        };
+        // A long leaper has few moves, and far apart, so a ragged frontier may be much narrower than whole lines.
+        let seconds = way.as_ref().ok().and_then(Way::seconds).unwrap_or(f64::MAX);
+        if let Question::All(family, scale) = question
+            && family.piece().reach() > 2
+            && self.direction.is_none()
+            && seconds > SLOW_SECONDS
+            && Search::fits(family.board()).is_ok()
+        {
+            let compiled = family.compile_freely();
+            let sweep = |trunk| question::plan(family, &compiled, scale, trunk).map(Sweep::from);
+            let free = self.by_sweep(sweep, question.job(), purpose);
+            if free.as_ref().ok().and_then(Way::seconds).is_some_and(|less| less < seconds) {
+                return free;
+            }
+        }
+        way
+    }
+
+    fn by_sweep<S>(
+        &self,
+        sweep: impl Fn(Trunk) -> Result<Sweep, Overrun>,
+        job: String,
+        purpose: Purpose,
+    ) -> Result<Way<S>, CountError> {
+        let sweep = self
+            .size_up(sweep, purpose)
+            .map_err(|overrun| CountError::from_overrun(overrun, job.clone(), self.memory))?;
+        let costs = sweep.costs(self.shares());
+        Ok(Way {
+            refusal: self.refusal(costs[0].then(costs[1]), &job),
+            means: Means::Sweep(sweep),
+            job,
+            costs,
+        })
     }
 
     /// The sweep with long trunks, unless those overflow the memory, and short ones look quicker or the
@@ -161,21 +206,9 @@ impl Counter<'_> {
         search: impl FnOnce() -> Result<Way<S>, CountError>,
         purpose: Purpose,
     ) -> Result<Way<S>, CountError> {
-        let sweep = self.size_up(sweep, purpose);
-        let is_narrow = sweep.as_ref().is_ok_and(Sweep::is_narrow);
-        let sweep = match sweep {
-            Ok(sweep) => {
-                let costs = sweep.costs(self.shares());
-                Ok(Way {
-                    refusal: self.refusal(costs[0].then(costs[1]), &job),
-                    means: Means::Sweep(sweep),
-                    job,
-                    costs,
-                })
-            }
-            Err(overrun) => Err(CountError::from_overrun(overrun, job, self.memory)),
-        };
-        let seconds = sweep.as_ref().ok().filter(|way| way.refusal.is_none()).map(|way| way.cost().seconds);
+        let sweep = self.by_sweep(sweep, job, purpose);
+        let is_narrow = matches!(&sweep, Ok(Way { means: Means::Sweep(sweep), .. }) if sweep.is_narrow());
+        let seconds = sweep.as_ref().ok().and_then(Way::seconds);
         if self.method == Some(Method::Sweep)
             || seconds.is_some_and(|seconds| is_narrow || seconds < QUICK_SECONDS)
         {

@@ -2,7 +2,7 @@
 
 use super::Family;
 use crate::board::{Cell, Direction, Size, Symmetry};
-use crate::graph::{Adjacency, Graph, Indexing, Permutation, Vertex};
+use crate::graph::{Adjacency, Graph, Indexing, Permutation, Vertex, sweep_order};
 
 /// The moves that the piece can make on the board, less those that the restrictions exclude.
 impl Adjacency for Family {
@@ -73,9 +73,21 @@ impl Family {
 
     /// The same with these lines.
     pub(crate) fn compile_along(&self, direction: Direction) -> Compiled {
-        let (board, has_four_lines) = (&self.board, self.has_four_lines());
-        let indexing = Indexing::new(self, board.sweep_order(direction));
-        let lines = indexing.order.iter().map(|&cell| direction.line(cell).into()).collect();
+        let order = self.board.sweep_order(direction);
+        let lines = order.iter().map(|&cell| direction.line(cell).into()).collect();
+        self.compile_in(order, lines)
+    }
+
+    /// The same in an order that is found as for any graph, in which each cell is a line by itself.
+    pub(crate) fn compile_freely(&self) -> Compiled {
+        let usual = self.compile();
+        let order = sweep_order(&usual.graph).into_iter().map(|vertex| usual.cell(vertex));
+        self.compile_in(order.collect(), usual.graph.vertices().collect())
+    }
+
+    fn compile_in(&self, order: Vec<Cell>, lines: Vec<u32>) -> Compiled {
+        let (board, has_four_lines, indexing) =
+            (&self.board, self.has_four_lines(), Indexing::new(self, order));
         let sought = (self.kind, &Vec::from_iter(self.ends.cells())[..]);
         let mut graph =
             Graph::compile(&Usable(self, has_four_lines), &indexing, lines, sought, &self.restrictions);

@@ -170,6 +170,14 @@ fn either_direction_gives_the_same_count() {
 }
 
 #[test]
+fn a_long_leaper_is_swept_in_an_order_of_its_own() {
+    let (desk, command) = (Desk::new(), "count --board 9x10 --piece giraffe --method");
+    desk.fails(&format!("{command} sweep --sweep files"), 1, "too wide");
+    assert_eq!(desk.rows(&format!("{command} sweep")), ["9x10,8,16"]);
+    assert_eq!(desk.rows(&format!("{command} search")), ["9x10,8,16"]);
+}
+
+#[test]
 fn ranges_make_tables() {
     let desk = Desk::new();
     assert_eq!(desk.rows("count --board 5..6x5..6"), ["5x5,0,0", "5x6,8,16", "6x5,8,16", "6x6,9862,19724"]);

@@ -16,4 +16,5 @@ mod reading;
 mod reference;
 mod restrictions;
 mod safety;
+mod spellings;
 mod support;
