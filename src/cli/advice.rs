@@ -37,7 +37,9 @@ pub fn about(error: &anyhow::Error) -> Option<String> {
         _ if let Some(error) = error.downcast_ref() => match error {
             LedgerError::Count(error) => about_count(error)?,
             LedgerError::NotOneSweep(_) => "leave out --ledger",
-            LedgerError::OtherQuestion { .. } => "name another folder with --ledger",
+            LedgerError::OtherQuestion { .. } | LedgerError::NoQuestion(_) => {
+                "name another folder with --ledger"
+            }
             LedgerError::Altered(_) | LedgerError::Conflict(_) | LedgerError::Differs { .. } => {
                 "delete the rows in doubt, and their parts will be counted again"
             }
@@ -69,6 +71,7 @@ pub fn about(error: &anyhow::Error) -> Option<String> {
 
 fn about_count(error: &CountError) -> Option<&'static str> {
     match error {
+        CountError::Memory { needed: None, .. } => Some("try twice as much --memory"),
         CountError::Memory { .. } => Some("see --memory"),
         CountError::Disk { .. } => Some("see --memory and --scratch"),
         CountError::SlowSweep { .. } => {

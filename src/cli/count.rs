@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use num_bigint::BigUint;
 
@@ -200,6 +200,10 @@ impl Args {
                 self.shard.is_some() && !self.estimate && self.destination.output.is_some(),
                 "a shard has no total to write: give --output to the count that has no --shard",
             ),
+            (
+                self.writes_into_ledger(),
+                "the output could replace a file of the ledger: put it in another folder",
+            ),
         ];
         faults.into_iter().find(|&(is_fault, _)| is_fault).map_or(Ok(()), |(_, message)| usage(message))?;
         self.scratch.as_ref().map_or(Ok(()), |folder| {
@@ -207,6 +211,15 @@ impl Args {
                 .map(drop)
                 .with_context(|| format!("cannot use the scratch folder {}", folder.display()))
         })
+    }
+
+    fn writes_into_ledger(&self) -> bool {
+        let is_within = || {
+            let output = std::path::absolute(self.destination.output.as_ref()?).ok()?;
+            let folder = output.canonicalize().unwrap_or(output).parent()?.canonicalize().ok()?;
+            Some(folder == self.ledger.as_ref()?.canonicalize().ok()?)
+        };
+        is_within() == Some(true)
     }
 
     /// Works on the ledger, and gives its total if that is to be written.
@@ -223,6 +236,9 @@ impl Args {
                 Standing::Whole(total) if self.shard.is_none() => return Ok(Some(total)),
                 Standing::Whole(_) => {
                     note!("0 parts are left. The same command without --shard prints the total.")
+                }
+                Standing::Unfinished { left, of } if self.destination.output.is_some() => {
+                    bail!("there is no total to write: {left} of {of} parts are left")
                 }
                 Standing::Unfinished { left, of } => note!("{left} of {of} parts are left."),
             }

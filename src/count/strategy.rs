@@ -256,17 +256,11 @@ impl Counter<'_> {
         let (job, memory) = (|| job.to_owned(), self.memory);
         let free = (disk_bytes > 0.0).then(|| machine::free_disk(&self.scratch_folder())).flatten();
         let needed = memory_bytes.max(Shares::LEAST as f64);
-        if needed > memory as f64 {
+        if let Some(free) = free.filter(|&free| disk_bytes > free as f64) {
+            let (memory, folder) = (memory.max(needed as u64), self.scratch_folder());
+            Some(CountError::Disk { job: job(), seconds, needed: disk_bytes, memory, folder, free })
+        } else if needed > memory as f64 {
             Some(CountError::Memory { job: job(), needed: Some(needed), allowed: memory })
-        } else if let Some(free) = free.filter(|&free| disk_bytes > free as f64) {
-            Some(CountError::Disk {
-                job: job(),
-                seconds,
-                needed: disk_bytes,
-                memory,
-                folder: self.scratch_folder(),
-                free,
-            })
         } else {
             (self.method.is_none() && seconds > LONGEST_SWEEP_SECONDS)
                 .then(|| CountError::SlowSweep { job: job(), seconds })

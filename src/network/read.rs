@@ -118,6 +118,16 @@ impl Network {
             let edge = [self.vertex(fields[0])?, self.vertex(fields[1])?];
             self.join(edge);
         }
+        // Such an edge would leave no tour, so it is far more likely to be a title or a header.
+        if let ([(number, line), _, ..], [a, b, _, ..]) = (lines, &self.neighbours[..])
+            && (&a[..], &b[..]) == (&[1], &[0])
+            && self.names[..2].iter().all(|name| name.parse::<i64>().is_err())
+        {
+            return fault(
+                *number,
+                format!("is {line:?}, and no other line has those names. Put # before a title or a header"),
+            );
+        }
         Ok(())
     }
 

@@ -84,6 +84,8 @@ fn every_format_gives_the_same_graph() {
 #[test]
 fn what_cannot_be_meant_is_refused() {
     let desk = Desk::new();
+    desk.write("titled.txt", format!("My cube\n{}", edge_list(&cube(3))));
+    desk.fails("count --graph titled.txt", 1, "line 1 is \"My cube\"");
     for text in ["(0, 0) (0, 1) {}", "a-1 b", "a|1 b", "New York Boston"] {
         desk.write("graph", text);
         desk.fails("count --graph graph", 1, "relabel");

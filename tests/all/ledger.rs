@@ -101,6 +101,27 @@ fn a_ledger_that_cannot_be_right_is_refused_by_name() {
 }
 
 #[test]
+fn nothing_in_a_ledgers_folder_is_lost_or_wrongly_blamed() {
+    let (desk, rows) = finished();
+    for name in ["book/parts.csv", "book/../book/question.csv", "book/parts-new.csv"] {
+        desk.fails(&format!("{COUNT} -o {name}"), 2, "another folder");
+    }
+    desk.write("book/notes.csv", "mine");
+    desk.write("book/parts.csv", rows.clone() + ",,,,\n");
+    assert_eq!(desk.rows(COUNT), [TOTAL]);
+
+    std::fs::remove_file(desk.path("book/question.csv")).unwrap();
+    desk.fails("count --board 6x7 --ledger book", 1, "no question.csv");
+    desk.write("book/parts.csv", "my notes");
+    desk.fails(COUNT, 1, "no question.csv");
+    assert_eq!(desk.read("book/parts.csv"), "my notes");
+
+    desk.ok("count --holes a1,b1 --ledger holes --shard 0/2");
+    desk.fails("count --ledger holes", 1, "its holes is");
+    desk.fails("count --holes a1,b1 --ledger holes --recheck 1 -o total.txt", 1, "no total");
+}
+
+#[test]
 fn a_ledger_takes_a_census_a_direction_or_a_graph() {
     let desk = Desk::new();
     for by in [By::Slants, By::Angles] {

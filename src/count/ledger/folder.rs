@@ -1,4 +1,4 @@
-//! A ledger's files: `question.csv`, and the rows in every other CSV file beside it.
+//! A ledger's files: `question.csv`, and the rows in each `parts*.csv` beside it.
 //!
 //! Each shard appends to a file of its own, since appending to one file is not atomic on every shared
 //! disk. A crash can then tear only the last line of a file.
@@ -14,6 +14,7 @@ use crate::count::By;
 use crate::search::Shard;
 
 const QUESTION: &str = "question.csv";
+const OF_THE_PLAN: [&str; 4] = ["order", "cut", "near_moves", "parts"];
 
 /// Named values, in order.
 pub type Fields = Vec<(String, String)>;
@@ -56,7 +57,10 @@ impl Folder {
             fields.iter().find(|field| field.0 == name).map_or("none".into(), |field| field.1.clone())
         };
         let recorded = question(path)?;
-        for (name, _) in recorded.iter().flat_map(|recorded| fields.iter().chain(recorded)) {
+        // The family's own fields are blamed first, since those of the plan follow from them.
+        let mut names = Vec::from_iter(recorded.iter().flat_map(|recorded| fields.iter().chain(recorded)));
+        names.sort_by_key(|(name, _)| OF_THE_PLAN.contains(&name.as_str()));
+        for (name, _) in names {
             let [theirs, ours] =
                 [recorded.as_ref().unwrap_or(fields), fields].map(|fields| value(fields, name));
             if theirs != ours {
@@ -101,12 +105,19 @@ impl Folder {
                 .map_err(at(&self.path))?,
         };
         paths.retain(|path| {
-            path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv")) && !path.ends_with(QUESTION)
+            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            name.starts_with("parts") && name.ends_with(".csv")
         });
         paths.sort();
         let mut rows = Vec::new();
         for path in paths {
-            rows.extend(self.parse(&fs::read(&path).map_err(at(&path))?, &path)?.0);
+            let bytes = fs::read(&path).map_err(at(&path))?;
+            match self.parse(&bytes, &path) {
+                Ok((more, len)) if len == bytes.len() => rows.extend(more),
+                // With no question to show that the file is this ledger's, it is not to be mended.
+                _ if question(&self.path)?.is_none() => return Err(LedgerError::NoQuestion(path)),
+                torn => rows.extend(torn?.0),
+            }
         }
         Ok(rows)
     }
@@ -122,7 +133,7 @@ impl Folder {
             let text = csv::StringRecord::from_byte_record_lossy(fields.clone());
             match Row::read(&text, place.clone(), &self.question, self.by) {
                 Some(row) => rows.push(row),
-                None if text.iter().eq(COLUMNS) => {}
+                None if text.iter().eq(COLUMNS) || text.as_slice().is_empty() => {}
                 None if reader.position().byte() as usize == bytes.len() && !bytes.ends_with(b"\n") => {
                     return Ok((
                         rows,

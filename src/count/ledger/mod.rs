@@ -32,12 +32,14 @@ const TRUNK: Trunk = Trunk::Short;
 pub enum LedgerError {
     #[error(transparent)]
     Count(#[from] CountError),
-    #[error("a ledger records one sweep, and {0} takes several or none")]
+    #[error("a ledger records a single sweep, so it cannot take {0}")]
     NotOneSweep(&'static str),
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, io::Error),
     #[error("{} is the ledger of another question: its {field} is {theirs}, and this count's is {ours}", folder.display())]
     OtherQuestion { folder: PathBuf, field: String, theirs: String, ours: String },
+    #[error("{} is not of this count, and has no question.csv beside it to say whose it is", .0.display())]
+    NoQuestion(PathBuf),
     #[error("{0} has been altered, or is no row of this ledger")]
     Altered(String),
     #[error("{0} conflicts with other rows for the same parts")]
@@ -101,7 +103,8 @@ impl<'a> Ledger<'a> {
             (counter.distinct, "a count of distinct tours"),
             (family.symmetric().is_some() || family.pattern().is_some(), "a required symmetry or pattern"),
             (by == Some(By::Start), "a census by start"),
-            (counter.method == Some(Method::Search) || family.board().cell_count() == 1, "a search"),
+            (counter.method == Some(Method::Search), "a search"),
+            (family.board().cell_count() == 1, "a board of one cell"),
         ];
         several
             .into_iter()
