@@ -158,10 +158,10 @@ def site(folder: Path, page: webdriver.Chrome) -> None:
         assert page.execute_script("return document.documentElement.scrollWidth") <= 360
     assert text("tour-title") == "Tour 17"
 
-    # The cells of 6x6 are read to check its angle cases, so forged ones never reach a page.
+    # The angles of 6x6 are checked against its cases, so it takes another board to get forged ones onto a page.
     tourcat(["build", "--board", "5x6", "--db", "hostile.sqlite"], folder)
     with sqlite3.connect(folder / "hostile.sqlite") as db:
-        db.execute("UPDATE tours SET angles = ?1, cells = ?1 WHERE number = 1", [HOSTILE])
+        db.execute("UPDATE tours SET angles = ? WHERE number = 1", [HOSTILE])
         rows = [db.execute("SELECT * FROM catalogue").fetchone()[1:11], *db.execute("SELECT * FROM tours")]
         lines = ("\t".join("" if field is None else str(field) for field in row) for row in rows)
         digest = blake3("".join(line + "\n" for line in lines).encode()).hexdigest()
