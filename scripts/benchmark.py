@@ -91,7 +91,7 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="PATTERN", help="only the commands that match")
     only = parser.parse_args().only
     print(machine())
-    header("Command", "{}", "Jobs", "Smaller", "Larger")
+    header("Command", "In place of `{}`", "Jobs", "Smaller", "Larger")
     with tempfile.TemporaryDirectory() as folder:
         for count in (100000, 1000000):
             write_grids(Path(folder) / str(count), count)

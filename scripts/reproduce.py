@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Recomputes the figures in data/published.csv, and builds and verifies the large catalogues.
 
-A full run takes about an hour and 30 GB of disk, and records what it
+A full run takes about half an hour and 20 GB of disk, and records what it
 reproduced in data/reproduced.csv. It fails if any figure differs.
 """
 
