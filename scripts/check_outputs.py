@@ -158,15 +158,24 @@ def site(folder: Path, page: webdriver.Chrome) -> None:
         assert page.execute_script("return document.documentElement.scrollWidth") <= 360
     assert text("tour-title") == "Tour 17"
 
+    def forged_site(column: str, code: int) -> str:
+        with sqlite3.connect(folder / "hostile.sqlite") as db:
+            db.execute(f"UPDATE tours SET {column} = ? WHERE number = 1", [HOSTILE])
+            rows = [
+                db.execute("SELECT * FROM catalogue").fetchone()[1:11],
+                *db.execute("SELECT * FROM tours"),
+            ]
+            lines = ("\t".join("" if field is None else str(field) for field in row) for row in rows)
+            digest = blake3("".join(line + "\n" for line in lines).encode()).hexdigest()
+            db.execute("UPDATE catalogue SET methods = ?, digest = ?", [HOSTILE, digest])
+        return tourcat(
+            ["site", "--db", "hostile.sqlite", "--limit", "3", "-o", "hostile"], folder, code=code
+        ).err
+
     # The angles of 6x6 are checked against its cases, so it takes another board to get forged ones onto a page.
     tourcat(["build", "--board", "5x6", "--db", "hostile.sqlite"], folder)
-    with sqlite3.connect(folder / "hostile.sqlite") as db:
-        db.execute("UPDATE tours SET angles = ? WHERE number = 1", [HOSTILE])
-        rows = [db.execute("SELECT * FROM catalogue").fetchone()[1:11], *db.execute("SELECT * FROM tours")]
-        lines = ("\t".join("" if field is None else str(field) for field in row) for row in rows)
-        digest = blake3("".join(line + "\n" for line in lines).encode()).hexdigest()
-        db.execute("UPDATE catalogue SET methods = ?, digest = ?", [HOSTILE, digest])
-    tourcat(["site", "--db", "hostile.sqlite", "--limit", "3", "-o", "hostile"], folder)
+    forged_site("angles", 0)
+    assert "is not a cell" in forged_site("cells", 1)
     page.get((folder / "hostile/index.html").as_uri() + "#1")
     time.sleep(0.2)
     assert "<img" in text("properties") and not page.execute_script("return window.attacked")
